@@ -1,13 +1,14 @@
 import { execFile } from 'node:child_process'
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { compile } from '../src/api.ts'
 import { createBuild } from '../src/features/build.ts'
 import { openWorkspace } from '../src/workspace/workspace.ts'
 import { BUNDLERS, COMMANDS, makeApp, start } from './support/bundlers.ts'
-import { BIN, config, ENV, letFilesAge, norm, readFile, readFiles, REPO, spec, writeFiles } from './support/project.ts'
+import { BIN, config, ENV, norm, readFile, readFiles, REPO, spec, writeFiles } from './support/project.ts'
 
 const WATCHERS = {
   ...Object.fromEntries(BUNDLERS.map((name) => [`${name} --watch`, [...COMMANDS[name], '--watch']])),
@@ -158,18 +159,39 @@ test.each(['dist/context', 'agents/context'])('writing to %s starts no loop', as
   })
   const build = createBuild(openWorkspace(root), { failOn: 'error', emit: true })
   onTestFinished(() => build.close())
-  let rounds = 0
-  build.watch(() => rounds++)
+  const compiled = []
+  const textOf = () =>
+    build.workspace
+      .current()
+      .graph.artifacts.find(({ id }) => id === 'SPEC-2')
+      .body.trim()
+  build.workspace.watch(() => compiled.push(textOf()))
+  build.watch(() => undefined)
   await build.write()
-  async function roundsFor(text) {
-    const before = rounds
+  async function save(text) {
     writeFiles(root, { ...spec('SPEC-2', 'paths: "**/*"', text), 'a.log': text })
     await expect.poll(() => readFile(root, `${outDir}/paths/_folder.md`)).toContain(text)
-    await letFilesAge()
-    return rounds - before
+    // Longer than the watcher waits, so that a compile which the output sets off comes before the next save.
+    await setTimeout(150)
   }
-  // The first writes make folders, which are news. From then on, a save is compiled once.
-  await expect.poll(() => roundsFor(`Save ${rounds}.`)).toBe(1)
-  expect([await roundsFor('One more.'), await roundsFor('The last.')]).toEqual([1, 1])
+  // The first write makes folders, which are news. From then on, a save is compiled once.
+  const saves = ['First.', 'Second.', 'Third.', 'Fourth.']
+  for (const text of ['Settled.', ...saves]) await save(text)
+  expect(compiled.slice(compiled.indexOf(saves[0]))).toEqual(saves)
   expect(readFile(root, `${outDir}/index.json`)).not.toContain(`"${outDir}`)
+})
+
+test('an event for a change that has been compiled already starts no compile', async () => {
+  const root = makeApp(spec('SPEC-2'))
+  const workspace = openWorkspace(root)
+  const compiled = []
+  onTestFinished(
+    workspace.watch(() => compiled.push(workspace.current().graph.files.filter((file) => /new/.test(file)))),
+  )
+  await expect.poll(() => compiled).toEqual([[]])
+  // A new folder gets a new watcher, which asks for a compile once it is ready.
+  writeFiles(root, { 'new/a.ts': '' })
+  await expect.poll(() => compiled.at(-1)).toEqual(['new/a.ts'])
+  await setTimeout(500)
+  expect(compiled).toEqual([[], ['new/a.ts']])
 })

@@ -1,6 +1,8 @@
 import { ContextiaError } from '../model/error.ts'
 import { type CompilerOptions, createCompiler } from './compiler.ts'
+import { diskFiles } from './files.ts'
 import type { Project } from './project.ts'
+import { createReadLog } from './read-log.ts'
 import { createWatcher, type Watcher } from './watcher.ts'
 
 /** A compiler and its watcher, for any number of builds of one root. */
@@ -19,16 +21,20 @@ export interface Workspace {
 }
 
 export function openWorkspace(root: string, options: CompilerOptions = {}): Workspace {
-  const compiler = createCompiler(root, options)
+  const reads = createReadLog(diskFiles(root))
+  const compiler = createCompiler(root, { ...options, files: reads.files })
   const listeners = new Set<() => void>()
   const warn = (message: string) => console.warn(`contextia: ${message}`)
   let state: Project | ContextiaError | undefined
   let watcher: Watcher | undefined
+  /** The load that the listeners last heard of. A bundler may have asked for a later one. */
+  let announced: typeof state
 
   const follow = (loaded: Project | ContextiaError) =>
     watcher?.follow(loaded instanceof ContextiaError ? undefined : loaded.layout)
 
   function load(): Project | ContextiaError {
+    reads.clear()
     try {
       const project = compiler.load()
       state = project.recordFaults[0]?.error ?? project
@@ -43,7 +49,9 @@ export function openWorkspace(root: string, options: CompilerOptions = {}): Work
   function onChange(): void {
     // In a bundler's process, an exception here would end the dev server.
     try {
-      load()
+      // An event may come after the compile that has already read its change, and so does a new watcher's first one.
+      if (announced === state && !reads.hasChanged()) return
+      announced = load()
       for (const listener of listeners) listener()
     } catch (error) {
       warn(`The context is out of date: ${String(error)}`)
