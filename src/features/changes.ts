@@ -1,17 +1,18 @@
 // What a branch has changed, as places in files, and what it has taken away.
-import type { Listing } from '../bundle/listing.ts'
-import type { Edge } from '../graph/graph.ts'
-import { idKey } from '../graph/targets.ts'
-import { TAGGED } from '../model/annotation.ts'
 import { isMarkdown, type Span } from '../model/artifact.ts'
 import { formatPlace, type Place } from '../model/diagnostic.ts'
 import { ContextiaError } from '../model/error.ts'
 import { lazy } from '../model/maps.ts'
 import { oneLine } from '../model/wording.ts'
-import { decode } from '../parse/encoding.ts'
-import { changedHunks, findBase, type Hunk, readCommit } from '../workspace/git.ts'
+import type { Hunk } from '../parse/patch.ts'
+import { findBase } from '../workspace/git/base.ts'
+import { changedHunks } from '../workspace/git/changes.ts'
+import { createPast, loadPast } from '../workspace/past.ts'
 import type { Project } from '../workspace/project.ts'
-import type { Subject } from './lookup.ts'
+import { compare } from './comparison/comparison.ts'
+import { findBroken } from './comparison/diagnostics.ts'
+import { compareLinks } from './comparison/links.ts'
+import type { Removals, Subject } from './lookup.ts'
 
 const MAX_BROKEN_LINKS = 40
 
@@ -25,7 +26,7 @@ export function addChanges(project: Project, subject: Subject, ref: string | und
   for (const [file, hunks] of changes) {
     places.set(file, [...(places.get(file) ?? []), ...hunks.flatMap((hunk) => placesOf(file, hunk))])
   }
-  const removals = { links: findRemovedLinks(project, changes, ref), broken: listBrokenLinks(project, changes) }
+  const removals = findRemovals(project, ref)
   return { files: [...new Set([...subject.files, ...places.keys()])], places, removals }
 }
 
@@ -49,40 +50,23 @@ function placesOf(file: string, { span: [start, end], removed }: Hunk): Span[] {
   return isSection || start === 0 ? [] : [[start - 1, start]]
 }
 
-function findRemovedLinks({ root, graph, scanner }: Project, changes: Map<string, Hunk[]>, ref?: string): Edge[] {
-  const hadTags = (file: string) =>
-    !isMarkdown(file) && (changes.get(file) ?? []).some(({ removed }) => TAGGED.test(removed.join('\n')))
-  if (![...changes.keys()].some(hadTags)) return []
-  return [...readCommit(root, findBase(root, ref)!, hadTags)].flatMap(([file, bytes]) =>
-    scanner.scan(file, decode(bytes) ?? '').flatMap(({ line, target }) => {
-      const isRemoved = changes.get(file)!.some(({ oldSpan: [start, end] }) => start < line && line <= end)
-      const found = isRemoved && graph.resolve(target, file)
-      return found && found.kind === 'artifact' ? { to: found.artifact, section: found.section } : []
-    }),
-  )
-}
-
-function listBrokenLinks(project: Project, changes: Map<string, Hunk[]>): Listing {
-  const documents = [...changes].filter(([file]) => isMarkdown(file))
-  const names = new Set(
-    [
-      ...project.graph.artifacts.flatMap(({ id, file }) => (changes.has(file) ? id : [])),
-      ...documents.flatMap(([file]) => [file, file.replace(/\.\w+$/, '')]),
-      ...documents.flatMap(([, hunks]) =>
-        hunks[0]!.removed.flatMap((line) => /^id: *["']?([^\s"']+)/.exec(line)?.[1] ?? []),
-      ),
-    ].map(idKey),
-  )
-  const broken = project
-    .check({ live: true })
-    .diagnostics.filter(
-      ({ code, file, target }) => code.startsWith('broken-') && (changes.has(file) || names.has(idKey(target.name))),
-    )
-  const entries = broken.map((diagnostic) => oneLine(`- ${formatPlace(diagnostic)}: ${diagnostic.message}`))
+function findRemovals(project: Project, ref: string | undefined): Removals {
+  // With no default branch this is the last commit, and before the first there is none.
+  const base = findBase(project.root, ref)
+  const past = base ? loadPast(project, base) : createPast(project, new Map(), 'at the start')
+  const comparison = compare(project, past)
+  const links = compareLinks(comparison).removed.flatMap(({ from, target }) => {
+    const found = !from && project.graph.resolve(target!, '')
+    return found && found.kind === 'artifact' ? { to: found.artifact, section: found.section } : []
+  })
+  const entries = findBroken(comparison).map((broken) => oneLine(`- ${formatPlace(broken)}: ${broken.message}`))
   return {
-    heading: 'Broken links, to or from what has changed',
-    entries: entries.slice(0, MAX_BROKEN_LINKS),
-    total: entries.length,
-    rest: 'in contextia check',
+    links,
+    broken: {
+      heading: 'Broken links, to or from what has changed',
+      entries: entries.slice(0, MAX_BROKEN_LINKS),
+      total: entries.length,
+      rest: 'in contextia check',
+    },
   }
 }

@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { isMarkdown } from '../model/artifact.ts'
 import { decode } from '../parse/encoding.ts'
 import { readIfThere, statIfThere } from './disk.ts'
-import { readBlobs, spawnGit } from './git.ts'
+import { readBlobs } from './git/objects.ts'
+import { spawnGit } from './git/run.ts'
 
 export interface BranchFile {
   /** From the folder that was asked for. */
@@ -17,9 +18,8 @@ export interface BranchFile {
  * has it on the disk. None outside a repository. Nothing is fetched.
  */
 export function readAcrossBranches(root: string, folders: string[]): BranchFile[] {
-  const env = { ...process.env, GIT_NO_LAZY_FETCH: '1' }
   function listLines(args: string[], input: string[] = []): string[] {
-    const { status, stdout } = spawnGit(root, args, { env, input: input.map((line) => `${line}\n`).join('') })
+    const { status, stdout } = spawnGit(root, args, { input: input.map((line) => `${line}\n`).join('') })
     return status === 0 ? stdout.toString().split('\n').filter(Boolean) : []
   }
   const tips = listLines(['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes'])
@@ -30,7 +30,7 @@ export function readAcrossBranches(root: string, folders: string[]): BranchFile[
   const trees = listLines(['cat-file', '--batch-check=%(objectname)'], names).filter((line) => !line.includes(' '))
   const blobs = listLines(['rev-list', '--objects', '--missing=allow-any', '--stdin'], trees).filter(isMarkdown)
   const ids = blobs.map((line) => line.slice(0, line.indexOf(' ')))
-  const committed = readBlobs(root, ids, env).map((bytes, index) => ({
+  const committed = readBlobs(root, ids).map((bytes, index) => ({
     path: blobs[index]!.slice(ids[index]!.length + 1),
     text: (bytes && decode(bytes)) ?? '',
   }))

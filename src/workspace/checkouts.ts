@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { getOrCreate } from '../model/maps.ts'
 import { realPath } from './disk.ts'
-import { findCommonFolder } from './git.ts'
+import { findCommonFolder } from './git/run.ts'
 import { foldersUpFrom } from './root.ts'
 
 const findTop = (path: string): string | undefined =>

@@ -2,7 +2,7 @@
 import { getOrCreate } from '../model/maps.ts'
 import type { Commit } from '../rank/co-change.ts'
 import type { Files } from './files.ts'
-import { spawnGit } from './git.ts'
+import { spawnGit } from './git/run.ts'
 import type { Project } from './project.ts'
 import { openSearchCache } from './search-cache.ts'
 

@@ -1,44 +1,83 @@
-// The project as it was where this branch began: the disk, with what the branch has changed taken back.
+// The project as it was before some change: today's files, with that change taken back.
+import { join } from 'node:path'
 import { ContextiaError } from '../model/error.ts'
-
+import { lazy } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
 import { createCompiler } from './compiler.ts'
-import { type Base, changedFiles, movedFiles, readCommit, requireBase } from './git.ts'
+import { type Base, requireBase } from './git/base.ts'
+import { filesChangedSince, movedFiles } from './git/changes.ts'
+import { readCommit } from './git/objects.ts'
+import { ask } from './git/run.ts'
 import { overlayFiles } from './overlay.ts'
 import type { Project } from './project.ts'
 
 export interface Past {
-  base: Base
-  project: Project
+  /** It is compiled when it is first asked for. */
+  readonly project: Project
   /** Added and removed files are among them, and both names of one that has moved. */
   changed: Set<string>
+  /** The earlier bytes of each changed file. `null` if it did not exist. */
+  contents: Contents
   /** The new name of each file that git takes for moved, by its old one. */
   moves: Map<string, string>
 }
 
-export function loadPast({ root, files, config, layout }: Project, ref: string | undefined): Past {
-  const base = requireBase(root, ref)
-  const outerFolders = config.sources.map(({ path }) => path).filter(isOutside)
-  // A submodule is listed as one changed path. It is read as it is today.
-  const changed = new Set(
-    changedFiles(root, base.commit, outerFolders).filter((file) => files.info(file)?.kind !== 'folder'),
-  )
-  const committed = readCommit(root, base.commit, (file) => changed.has(file))
-  const contents = new Map<string, Buffer | null>()
-  for (const file of changed) {
-    const spelled = layout.actual.get(file)
-    contents.set(spelled?.normalize() === file ? spelled : file, committed.get(file) ?? null)
-  }
-  const hasRemovals = [...committed.keys()].some((file) => !layout.actual.has(file) && !files.info(file))
-  const moves = new Map((hasRemovals ? movedFiles(root, base.commit) : []).map(({ from, to }) => [from, to]))
-  try {
-    return {
-      base,
-      changed,
-      moves,
-      project: createCompiler(root, { files: overlayFiles(root, contents, files) }).load(),
+/** The project where this branch began. */
+export interface BranchPast extends Past {
+  base: Base
+  /** What could not be taken back. */
+  notes: string[]
+}
+
+type Contents = Map<string, Buffer | null>
+
+/** `when` names that time in an error. */
+export function createPast({ root, files, layout }: Project, contents: Contents, when: string): Past {
+  const load = lazy(() => {
+    const onDisk = Array.from(contents, ([file, bytes]) => {
+      const spelled = layout.actual.get(file)
+      return [spelled?.normalize() === file ? spelled : file, bytes] as const
+    })
+    try {
+      return createCompiler(root, { files: overlayFiles(root, new Map(onDisk), files) }).load()
+    } catch (error) {
+      throw error instanceof ContextiaError ? new ContextiaError(`As it was ${when}: ${error.message}`) : error
     }
-  } catch (error) {
-    throw error instanceof ContextiaError ? new ContextiaError(`As it was at ${base.ref}: ${error.message}`) : error
+  })
+  return {
+    ...{ contents, changed: new Set(contents.keys()), moves: new Map() },
+    get project() {
+      return load()
+    },
   }
+}
+
+export function loadPast(project: Project, ref: string | undefined): BranchPast {
+  const { root, files, config, layout } = project
+  const base = requireBase(root, ref)
+  const contents: Contents = new Map()
+  const notes: string[] = []
+
+  /** `folder` is empty for the project's own repository, and ends in `/` for a submodule. */
+  function takeBack(folder: string, commit: string, outerFolders: string[]): void {
+    const repository = join(root, folder)
+    const changed = new Set(filesChangedSince(repository, commit, outerFolders))
+    const committed = readCommit(repository, commit, (file) => changed.has(file))
+    for (const file of changed) {
+      if (files.info(folder + file)?.kind !== 'folder') contents.set(folder + file, committed.get(file) ?? null)
+      else if (files.info(`${folder}${file}/.git`)) {
+        const earlier = ask(repository, 'rev-parse', '--verify', '--quiet', `${commit}:./${file}`)
+        if (!earlier) continue
+        if (ask(join(repository, file), 'cat-file', '-t', earlier) === 'commit')
+          takeBack(`${folder}${file}/`, earlier, [])
+        else notes.push(`The submodule ${folder}${file} has changed, but lacks its earlier commit. Fetch its history.`)
+      }
+    }
+  }
+  takeBack('', base.commit, config.sources.map(({ path }) => path).filter(isOutside))
+
+  const past = createPast(project, contents, `at ${base.ref}`)
+  const hasRemovals = [...contents].some(([file, bytes]) => bytes && !layout.actual.has(file) && !files.info(file))
+  for (const { from, to } of hasRemovals ? movedFiles(root, base.commit) : []) past.moves.set(from, to)
+  return Object.assign(past, { base, notes })
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { CONFLICT_MARKER } from '../parse/yaml.ts'
 import { readIfThere } from './disk.ts'
-import { readConflictStages } from './git.ts'
+import { readConflictStages } from './git/objects.ts'
 
 export interface Sides<T> {
   /** What both started from. Only git knows it, and only until the file is added. */

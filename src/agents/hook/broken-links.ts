@@ -1,38 +1,26 @@
+import { compare } from '../../features/comparison/comparison.ts'
+import { keepNew } from '../../features/comparison/diagnostics.ts'
 import { findOutputFolder } from '../../features/status.ts'
 import { idKey } from '../../graph/targets.ts'
-import { isMarkdown } from '../../model/artifact.ts'
 import type { Diagnostic } from '../../model/diagnostic.ts'
-import { parseArtifact, parseDocument } from '../../parse/artifact.ts'
-import { sectionKey } from '../../parse/section-names.ts'
 import { readIndex } from '../../workspace/output-files.ts'
-import { type Project, readProjectFile } from '../../workspace/project.ts'
+import { createPast } from '../../workspace/past.ts'
+import type { Project } from '../../workspace/project.ts'
 
-/** Errors in the lines that an edit wrote, and links elsewhere to what it took away. `before` is the earlier text, if known. */
+/** The errors that an edit has caused, in its file or elsewhere. `before` is the earlier text, if the agent told it. */
 export function findBrokenByEdit(project: Project, file: string, before: string | undefined): Diagnostic[] {
-  const lines = readProjectFile(project, file)?.split('\n') ?? []
-  const oldLines = new Set(before?.split('\n').map((line) => line.trim()))
-  const canBeLinked = isMarkdown(file)
-  const id = project.graph.artifacts.find((artifact) => artifact.file === file)?.id
-  const oldId = canBeLinked ? findOldId(project, file, before) : undefined
-  const oldSections = canBeLinked && before !== undefined ? parseDocument(file, before).outline.sections : undefined
-  const hadSection = (label = '') => oldSections?.some(({ name }) => sectionKey(name) === sectionKey(label)) ?? true
-  const namesOldId = (name: string) =>
-    [...'./'].some((mark) => oldId && idKey(name + mark).startsWith(idKey(oldId + mark)))
-
-  return project.check({ live: true }).diagnostics.filter(({ code, severity, target, related, ...place }) => {
-    if (severity !== 'error') return false
-    const isBrokenLink = code.startsWith('broken-')
-    if (code === 'broken-anchor' && target.name === id && hadSection(target.section)) return true
-    if (place.file === file) return !isBrokenLink || !oldLines.has(lines[place.line - 1]?.trim() ?? '')
-    if (code === 'duplicate-id') return related?.[0]?.file === file
-    return isBrokenLink && oldId !== id && namesOldId(target.name)
-  })
+  const errors = project.check({ live: true }).diagnostics.filter(({ severity }) => severity === 'error')
+  if (before === undefined) return errors.filter(createConcernTest(project, file))
+  const past = createPast(project, new Map([[file, Buffer.from(before)]]), 'before this edit')
+  return keepNew(compare(project, past), errors)
 }
 
-/** From the earlier text, or else from the last build. */
-function findOldId(project: Project, file: string, before: string | undefined): string | undefined {
-  const id = before === undefined ? undefined : parseArtifact(file, before).artifact?.id
-  if (id) return id
-  const built = readIndex(project.files, `${findOutputFolder(project)}/`)
-  return Object.entries(built?.artifacts ?? {}).find(([, entry]) => entry.file === file)?.[0]
+/** Whether an error stands in a file, or names its artifact by today's ID or by that in the last build. */
+function createConcernTest(project: Project, file: string): (error: Diagnostic) => boolean {
+  const built = readIndex(project.files, `${findOutputFolder(project)}/`)?.artifacts ?? {}
+  const artifacts = [...project.graph.artifacts, ...Object.entries(built).map(([id, entry]) => ({ ...entry, id }))]
+  const ids = artifacts.flatMap((artifact) => (artifact.file === file ? idKey(artifact.id) : []))
+  const namesIt = (name: string) => ids.some((id) => [...'./'].some((mark) => (name + mark).startsWith(id + mark)))
+  return ({ target, related, ...place }) =>
+    place.file === file || related?.[0]?.file === file || namesIt(idKey(target.name))
 }

@@ -6,8 +6,8 @@ import { groupBy } from '../../model/maps.ts'
 import { byCodeUnit } from '../../model/order.ts'
 import { contains, type Declaration } from '../../model/spans.ts'
 import type { Project } from '../../workspace/project.ts'
-import type { Comparison } from './comparison.ts'
-import type { SourceVersion } from './declarations.ts'
+import type { Comparison } from '../comparison/comparison.ts'
+import type { SourceVersion } from '../comparison/declarations.ts'
 import type { ChangedFile, ChangedPiece } from './types.ts'
 
 const listTargets = (edges: Edge[], nameOf: (edge: Edge) => string = targetName): string[] => [

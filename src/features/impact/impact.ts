@@ -1,17 +1,20 @@
 // What a branch does to the links, in both directions.
+import { loadPast } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
 import { compareGovernors } from '../losses.ts'
 import { listUnreviewed } from '../review.ts'
 import { findChangedCode } from './code.ts'
-import { compare } from './comparison.ts'
-import { compareLinks } from './links.ts'
+import { compare } from '../comparison/comparison.ts'
+import { type ComparedLink, compareLinks } from '../comparison/links.ts'
 import { findChangedSections } from './sections.ts'
-import type { Impact } from './types.ts'
+import type { ChangedLink, Impact } from './types.ts'
 
 /** Compares the disk with the commit at which the branch left `ref`, or the default branch. */
 export function findImpact(project: Project, ref: string | undefined): Impact {
-  const comparison = compare(project, ref)
-  const { past, newName } = comparison
+  const past = loadPast(project, ref)
+  const comparison = compare(project, past)
+  const { newName } = comparison
+  const { added, removed, broken } = compareLinks(comparison)
   const remaining = past.project.graph.files
     .map((from) => ({ from, to: newName(from) }))
     .filter(({ to }) => project.graph.documents.has(to))
@@ -19,8 +22,15 @@ export function findImpact(project: Project, ref: string | undefined): Impact {
     base: past.base,
     sections: findChangedSections(comparison),
     code: findChangedCode(comparison),
-    links: compareLinks(comparison),
+    links: { added: added.map(describe), removed: removed.map(describe), broken: broken.map(describe) },
     lost: compareGovernors(project.graph, past, remaining).map(({ to, lost }) => ({ file: to, artifacts: lost })),
     unreviewed: listUnreviewed(project),
   }
 }
+
+const describe = ({ file, at, target, value, symbol = null }: ComparedLink): ChangedLink => ({
+  file,
+  line: at.line,
+  target: target ?? value,
+  symbol,
+})

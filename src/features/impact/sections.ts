@@ -6,9 +6,9 @@ import type { Artifact, Section } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
 import { byCodeUnit } from '../../model/order.ts'
 import { contains, overlaps, spansOf } from '../../model/spans.ts'
-import type { Comparison } from './comparison.ts'
+import type { Comparison } from '../comparison/comparison.ts'
 import { printDiff } from './line-diff.ts'
-import type { Part } from './parts.ts'
+import type { Part } from '../comparison/parts.ts'
 import type { ChangedSection, LinkingCode } from './types.ts'
 
 const TOUCHED_ORDER: LinkingCode['touched'][] = ['nothing', 'file', 'code']

@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { commit, git, makeProject, writeFiles } from '../../test/support/project.ts'
-import { changedFiles, currentBranch } from './git.ts'
+import { commit, git, makeProject, writeFiles } from '../../../test/support/project.ts'
+import { changedFiles } from './changes.ts'
+import { currentBranch } from './run.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 

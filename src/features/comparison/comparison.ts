@@ -1,8 +1,8 @@
-// The project today beside its past, and what in one is what in the other.
+// The one comparison of two states of a project: today beside its past, and what in one is what in the other.
 import { type Edge, targetName } from '../../graph/graph.ts'
 import type { Artifact, Section } from '../../model/artifact.ts'
 import { getOrCreate } from '../../model/maps.ts'
-import { loadPast, type Past } from '../../workspace/past.ts'
+import type { Past } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
 import { createArtifactTracker } from '../losses.ts'
 import { compareSource, type SourceChange } from './declarations.ts'
@@ -22,8 +22,7 @@ export interface Comparison {
   changeOf: (file: string) => SourceChange | undefined
 }
 
-export function compare(now: Project, ref: string | undefined): Comparison {
-  const past = loadPast(now, ref)
+export function compare(now: Project, past: Past): Comparison {
   const origins = new Map([...past.moves].map(([from, to]) => [to, from]))
   const oldName = (file: string) => origins.get(file) ?? file
   const track = createArtifactTracker(now.graph, past)

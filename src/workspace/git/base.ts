@@ -1,0 +1,75 @@
+// The commit that a branch is compared with.
+import { ContextiaError } from '../../model/error.ts'
+import { didYouMean } from '../../model/wording.ts'
+import { ask, demand } from './run.ts'
+
+/** A CI service's checkout has no `origin/HEAD` and no local branches, but may name the branch that is merged into. */
+function listDefaultBranches(): string[] {
+  const target = process.env.GITHUB_BASE_REF || process.env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME
+  return [...(target ? [`origin/${target}`] : []), 'origin/HEAD', 'main', 'master', 'origin/main', 'origin/master']
+}
+
+export const FETCH_HISTORY =
+  "This is a shallow clone. Run: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'. In GitHub Actions, check out with fetch-depth: 0."
+
+const findCommit = (root: string, ref: string): string | undefined =>
+  ref.startsWith('-') ? undefined : ask(root, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`)
+
+export interface Base {
+  /** As it was given, or the default branch. */
+  ref: string
+  commit: string
+}
+
+/**
+ * Where HEAD left a branch. A local branch that has not been pulled lies behind its copy on a remote, and would make
+ * other people's commits look like this branch's. So the copy counts if HEAD left it later.
+ */
+function findMergeBase(root: string, ref: string): Base | undefined {
+  const commit = ref.startsWith('-') ? undefined : ask(root, 'merge-base', `${ref}^{commit}`, 'HEAD')
+  if (!commit || /^(origin\/|HEAD|[\da-f]{40})/.test(ref)) return commit ? { ref, commit } : undefined
+  const copies = ask(root, 'for-each-ref', '--format=%(refname:short)', `--contains=${commit}`, `refs/remotes/*/${ref}`)
+  const isNewer = (copy: string, { commit }: Base) => ask(root, 'merge-base', '--is-ancestor', commit, copy) === ''
+  return (copies ? copies.split('\n') : []).reduce<Base>(
+    (base, copy) => {
+      const later = ask(root, 'merge-base', copy, 'HEAD')
+      return later && later !== base.commit && isNewer(later, base) ? { ref: copy, commit: later } : base
+    },
+    { ref, commit },
+  )
+}
+
+function findDefaultBase(root: string): Base | undefined {
+  for (const ref of listDefaultBranches()) {
+    const base = findMergeBase(root, ref)
+    if (base) return base
+  }
+  return undefined
+}
+
+/** The commit at which the checked-out branch left `ref`, or the default branch. Throws if there is none. */
+export function requireBase(root: string, ref: string | undefined): Base {
+  const base = ref === undefined ? findDefaultBase(root) : findMergeBase(root, ref)
+  if (base) return base
+  const isShallow = demand(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true'
+  const fail = (cause: string, advice: string): never => {
+    throw new ContextiaError(`${cause} ${isShallow ? FETCH_HISTORY : advice}`)
+  }
+  if (!findCommit(root, 'HEAD')) fail('This branch has no commit yet.', 'Make the first one.')
+  if (ref === undefined) {
+    const advice = 'Name the branch that this one started from.'
+    return fail('No default branch, such as main, has a commit in common with HEAD.', advice)
+  }
+  if (!findCommit(root, ref)) {
+    const unknown = `git knows no branch, tag or commit "${ref}".`
+    if (findCommit(root, `origin/${ref}`)) throw new ContextiaError(`${unknown} ${didYouMean(`origin/${ref}`)}`)
+    return fail(unknown, 'Check its name with "git branch --all", or fetch it.')
+  }
+  return fail(`"${ref}" and HEAD have no commit in common.`, 'Name another.')
+}
+
+/** With no `ref` and no default branch it is the last commit, and before the first there is none. */
+export function findBase(root: string, ref: string | undefined): string | undefined {
+  demand(root, ['rev-parse', '--show-toplevel'])
+  return ref === undefined ? (findDefaultBase(root)?.commit ?? findCommit(root, 'HEAD')) : requireBase(root, ref).commit
+}

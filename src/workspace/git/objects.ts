@@ -1,0 +1,44 @@
+// Files as git has stored them.
+import { ContextiaError } from '../../model/error.ts'
+import { decode } from '../../parse/encoding.ts'
+import { ask, createRelativizer, demand, toFields } from './run.ts'
+
+/** A commit's files by their root-relative path, if `isWanted` by that. */
+export function readCommit(root: string, commit: string, isWanted: (file: string) => boolean): Map<string, Buffer> {
+  const relativize = createRelativizer(root)
+  const blobs = toFields(demand(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).flatMap((row) => {
+    const [, id, path] = /^100\d+ blob (\w+)\t(.*)/s.exec(row) ?? []
+    const file = path && relativize(path)
+    return file && isWanted(file) ? { id: id!, file } : []
+  })
+  return new Map(
+    readBlobs(
+      root,
+      blobs.map(({ id }) => id),
+    ).map((bytes, index) => {
+      const { file } = blobs[index]!
+      if (!bytes) throw new ContextiaError(`This clone lacks ${file} as it was at ${commit}.`)
+      return [file, bytes]
+    }),
+  )
+}
+
+/** Each by its ID, or another name that git knows it by. Nothing for one that the clone lacks. */
+export function readBlobs(root: string, names: string[]): (Buffer | undefined)[] {
+  const input = names.map((name) => `${name}\n`).join('')
+  const batch = demand(root, ['cat-file', '--batch=%(objectsize)'], { input })
+  let next = 0
+  return names.map(() => {
+    const start = batch.indexOf('\n', next) + 1
+    const size = Number(batch.toString('latin1', next, start))
+    next = Number.isNaN(size) ? start : start + size + 1
+    return Number.isNaN(size) ? undefined : batch.subarray(start, start + size)
+  })
+}
+
+/** The base, our side and theirs of a file that git holds to be in conflict. Each may be missing. */
+export function readConflictStages(root: string, file: string): (string | undefined)[] {
+  if (!ask(root, 'ls-files', '--unmerged', '--', file)) return []
+  const names = [1, 2, 3].map((stage) => `:${stage}:./${file}`)
+  return readBlobs(root, names).map((bytes) => bytes && decode(bytes))
+}
