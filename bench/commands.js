@@ -114,6 +114,20 @@ export const suggest = ({ root, modules }) => ({
     }),
 })
 
+/** The branch makes two findings, and the history before it `oldFindings` more. */
+export const drift = ({ root, oldFindings }, { since } = {}) => ({
+  label: since ? '`contextia drift --since`' : '`contextia drift`',
+  run: () =>
+    timeNode([CLI, 'drift', '--json', '--root', root, ...(since ? ['--since', since] : [])], {
+      cwd: root,
+      exitCode: 1,
+      succeeded({ stdout }) {
+        const { mentions, outdated } = JSON.parse(stdout)
+        return mentions.length + outdated.length === (since ? 2 : oldFindings + 1)
+      },
+    }),
+})
+
 export function hook({ root, modules }) {
   const { file, annotations } = modules.find((module) => module.annotations.length > 0)
   const composeEvent = () => ({

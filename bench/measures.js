@@ -3,6 +3,7 @@ import {
   build,
   check,
   cold,
+  drift,
   failingCheck,
   floor,
   hook,
@@ -124,6 +125,19 @@ export const MEASURES = {
   async *'suggest-scale'({ main, tenfold }, compare) {
     const large = named('ten times the workload, cold `contextia suggest`', cold(suggest, tenfold()))
     yield { ...(await compare(large, named('the workload', cold(suggest, main())))), atMost: 10 }
+  },
+
+  async *drift({ branch }, compare) {
+    yield { ...(await compare(warm(drift, branch(), { since: 'main' }), warm(check, branch()))), atMost: 3 }
+    yield { ...(await compare(warm(drift, branch()), warm(check, branch()))), atMost: 2 }
+  },
+
+  async *'drift-scale'({ branch, tenfoldBranch }, compare) {
+    for (const [state, options] of [[cold], [warm], [warm, { since: 'main' }]]) {
+      const large = state(drift, tenfoldBranch(), options)
+      const small = named('the workload', state(drift, branch(), options))
+      yield { ...(await compare(named(`ten times the workload, ${large.label}`, large), small)), atMost: 10 }
+    }
   },
 
   async *scale({ main, tenfold }, compare) {

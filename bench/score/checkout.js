@@ -19,7 +19,7 @@ export const specOfDelta = (file) => file.replace(/^openspec\/changes\/.+?\/spec
 export const SOURCE_FILE = new RegExp(`\\.(${SOURCE.join('|')})$`)
 
 /** The clone has no files until `switchTo`, and is removed when the process ends. */
-export function createCheckout(repository, revision) {
+export function createCheckout(repository, revision, patterns = TEXT.map((extension) => `*.${extension}`)) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'contextia-score-')))
   process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }))
   process.on('SIGINT', () => process.exit(130))
@@ -31,7 +31,7 @@ export function createCheckout(repository, revision) {
   const git = (...args) => gitIn(root, args)
   const commit = gitIn(folder, ['-C', resolve(repository), 'rev-parse', '--verify', `${revision}^{commit}`]).trim()
   gitIn(folder, ['clone', '--shared', '--no-checkout', resolve(repository), root])
-  git('sparse-checkout', 'set', '--no-cone', ...TEXT.map((extension) => `*.${extension}`))
+  git('sparse-checkout', 'set', '--no-cone', ...patterns)
 
   return {
     root,

@@ -7,6 +7,7 @@ import { mergeSpans } from '../model/spans.ts'
 export interface ArtifactText {
   serial: number
   lines: string[]
+  marks: Mark[]
   /** All of the body but a title heading. */
   whole: Span
   /** The body cut before each heading that follows text. */
@@ -25,12 +26,26 @@ export interface ArtifactText {
 
 export const CUT_MARK = '[…]'
 
+/** Says what is out of date in the block of text that ends at a line of the body. Only a live answer has any. */
+export interface Mark {
+  line: number
+  text: string
+}
+
+/** A closing fence must stand alone on its line. */
+const printMark = (line: string, { text }: Mark): string =>
+  `${/(```|~~~)\s*$/.test(line) ? '\n' : ' '}[Out of date: ${text}]`
+
+export const withoutMarks = (text: string): string => text.replace(/[ \n]\[Out of date: .*\]$/gm, '')
+
 /** Keeps a text from closing its wrapper or opening another. */
 export const escapeArtifactTags = (text: string): string =>
   text.replace(/<(?=\s{0,9}\/?\s{0,9}artifact(?![\w-]))/gi, '&lt;')
 
-export function createArtifactText({ body, outline }: Artifact, serial: number): ArtifactText {
+export function createArtifactText({ body, outline }: Artifact, serial: number, marks: Mark[] = []): ArtifactText {
   const lines = body.split('\n')
+  const printed = marks.length > 0 ? [...lines] : lines
+  for (const mark of marks) printed[mark.line] += printMark(lines[mark.line] ?? '', mark)
   const pieces = new Map<string, string>()
   const rows = new Set(outline.sections.flatMap(({ head, span }) => (head ? span[0] : [])))
 
@@ -64,7 +79,7 @@ export function createArtifactText({ body, outline }: Artifact, serial: number):
   const printPiece = ([start, end]: Span, isTight: boolean): string =>
     getOrCreate(pieces, `${start} ${end} ${isTight}`, () => {
       const fence = outline.openFence && end === whole[1] ? `\n${outline.openFence}` : ''
-      return escapeArtifactTags(lines.slice(start, end).join('\n')) + fence + (isTight ? '\n' : '\n\n')
+      return escapeArtifactTags(printed.slice(start, end).join('\n')) + fence + (isTight ? '\n' : '\n\n')
     })
 
   function print(spans: Span[], marksCuts: boolean): string[] {
@@ -88,6 +103,7 @@ export function createArtifactText({ body, outline }: Artifact, serial: number):
   return {
     serial,
     lines,
+    marks,
     whole,
     parts: split(whole),
     trim,

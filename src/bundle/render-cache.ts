@@ -1,6 +1,6 @@
 import type { Artifact, Span } from '../model/artifact.ts'
 import { createPrunableMap, getOrCreate, type PrunableMap } from '../model/maps.ts'
-import { type ArtifactText, createArtifactText } from './artifact-text.ts'
+import { type ArtifactText, createArtifactText, type Mark } from './artifact-text.ts'
 import type { Folder } from './folders.ts'
 import type { Bundle, Rendering } from './types.ts'
 
@@ -33,13 +33,20 @@ export interface ItemCache {
 
 const SUMMARY_TOKENS = 200
 
-export function createRenderCache(count: Count, summaryLimit: number = SUMMARY_TOKENS): RenderCache {
+export type FindMarks = (artifact: Artifact) => Mark[]
+
+export function createRenderCache(
+  count: Count,
+  findMarks?: FindMarks,
+  summaryLimit: number = SUMMARY_TOKENS,
+): RenderCache {
   const artifactTexts = new WeakMap<Artifact, ArtifactText>()
   let serial = 0
   return {
     count,
     summaryLimit,
-    artifactTextOf: (artifact) => getOrCreate(artifactTexts, artifact, () => createArtifactText(artifact, serial++)),
+    artifactTextOf: (artifact) =>
+      getOrCreate(artifactTexts, artifact, () => createArtifactText(artifact, serial++, findMarks?.(artifact))),
     nextSerial: () => serial++,
     items: new WeakMap(),
     summaries: new WeakMap(),
@@ -72,4 +79,5 @@ export function measure(pieces: string[], count: Count): number {
 const SUMMARY_CHARACTERS = 800
 
 /** For a reader whose limit is in characters rather than tokens. */
-export const createCharacterCache = (sizeOf: Count): RenderCache => createRenderCache(sizeOf, SUMMARY_CHARACTERS)
+export const createCharacterCache = (sizeOf: Count, findMarks: FindMarks): RenderCache =>
+  createRenderCache(sizeOf, findMarks, SUMMARY_CHARACTERS)

@@ -22,8 +22,11 @@ const REQUIRED_OVER_BUDGET = defineRule('required-over-budget', 'error', 'A bund
 const TASK_OVER_BUDGET = defineRule('task-over-budget', 'warning', 'A task had to be shortened in its own bundle')
 const OVERSIZED_IDENTITY = defineRule('oversized-identity', 'warning', 'The identity is past its token limit')
 
+type BudgetInput = Pick<CheckInput, 'graph' | 'config' | 'date' | 'renderCache'>
+
 export const budgetCheck = defineCheck({
   rules: [REQUIRED_OVER_BUDGET, TASK_OVER_BUDGET, OVERSIZED_IDENTITY],
+  reads: ['graph', 'config', 'date', 'renderCache'],
   run(input) {
     const all = [...checkBundles(input), ...checkIdentity(input)]
     // An artifact is reported for the first bundle that can't hold it.
@@ -34,7 +37,7 @@ export const budgetCheck = defineCheck({
 /** More than a bundle's heading and its closing line take. */
 const FRAME_BYTES = 400
 
-function* checkBundles(input: CheckInput): Generator<Diagnostic> {
+function* checkBundles(input: BudgetInput): Generator<Diagnostic> {
   const { graph, config, renderCache } = input
   const inBytes = createRenderCache((text) => Buffer.byteLength(text))
 
@@ -87,7 +90,7 @@ function* checkIdentity({
   graph,
   config: { identityMaxTokens: limit },
   renderCache,
-}: CheckInput): Generator<Diagnostic> {
+}: BudgetInput): Generator<Diagnostic> {
   const identity = identityOf(graph)
   if (!identity || Buffer.byteLength(identity.body) <= limit) return
   const tokens = renderCache.count(identity.body.trim())

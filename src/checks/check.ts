@@ -2,6 +2,7 @@ import type { RenderCache } from '../bundle/render-cache.ts'
 import type { View } from '../bundle/types.ts'
 import type { Reviews } from '../graph/fingerprints.ts'
 import type { Graph } from '../graph/graph.ts'
+import type { Tree } from '../graph/mentions/tree.ts'
 import type { NearMisses } from '../graph/near-misses.ts'
 import type { Artifact, Entry } from '../model/artifact.ts'
 import { diagnose, type Diagnostic, type Range, rangeIn, type Rule } from '../model/diagnostic.ts'
@@ -9,19 +10,27 @@ import { diagnose, type Diagnostic, type Range, rangeIn, type Rule } from '../mo
 /** What a check may look at. */
 export interface CheckInput extends View {
   reviews: Reviews
+  /** Any file of the project, and its text. */
+  tree: Tree
   nearMisses: NearMisses
   renderCache: RenderCache
 }
 
+export type InputName = keyof CheckInput
+
 /** A family of rules, and the code that looks for what breaks them. */
-export interface Check<Code extends string = string> {
+export interface Check<Code extends string = string, Name extends InputName = InputName> {
   rules: Rule<Code>[]
-  /** Set if its results depend on the day. Without a date it is not run. */
+  /** All that `run` may look at. Its results are cached until one of these changes. */
+  reads: Name[]
+  /** Set if it finds nothing without a date, so that a baseline's entries for it are not taken for fixed. */
   needsDate?: true
-  run(input: CheckInput): Iterable<Diagnostic>
+  run(input: Pick<CheckInput, NoInfer<Name>>): Iterable<Diagnostic>
 }
 
-export const defineCheck = <const Code extends string>(check: Check<Code>): Check<Code> => check
+export const defineCheck = <const Code extends string, const Name extends InputName>(
+  check: Check<Code, Name>,
+): Check<Code> => check
 
 /** Leaves out those that can't be read, and those of another project, which checks them against its own files. */
 export const ownArtifacts = ({ artifacts }: Graph): Artifact[] =>

@@ -2,17 +2,27 @@ import type { Diagnostic, Place, Severity } from '../model/diagnostic.ts'
 import { READING_RULES } from '../parse/diagnostics.ts'
 import { toName } from '../parse/yaml-node.ts'
 import { budgetCheck } from './budgets.ts'
-import type { CheckInput } from './check.ts'
 import { dateCheck } from './dates.ts'
-import { driftCheck } from './drift.ts'
+import { docLinkCheck } from './doc-links.ts'
 import { fieldCheck } from './fields.ts'
 import { linkCheck } from './links.ts'
 import { OUTPUT_CONFLICT } from './output.ts'
 import { pathCheck } from './paths.ts'
 import { reachCheck } from './reach.ts'
+import { reviewCheck } from './reviews.ts'
 import { successionCheck } from './succession.ts'
 
-const CHECKS = [linkCheck, pathCheck, fieldCheck, reachCheck, successionCheck, budgetCheck, dateCheck, driftCheck]
+export const CHECKS = [
+  linkCheck,
+  docLinkCheck,
+  pathCheck,
+  fieldCheck,
+  reachCheck,
+  successionCheck,
+  budgetCheck,
+  dateCheck,
+  reviewCheck,
+]
 
 /** Every rule, also those that are checked where a file is read or written. */
 export const RULES = [...CHECKS.flatMap(({ rules }) => [...rules]), ...READING_RULES, OUTPUT_CONFLICT]
@@ -21,12 +31,6 @@ export type Code = (typeof RULES)[number]['code']
 export const DATED_CODES: string[] = CHECKS.flatMap(({ rules, needsDate }) =>
   needsDate ? rules.map(({ code }) => code) : [],
 )
-
-/** Runs either the checks that depend on the day, or all the others. */
-export const runChecks = (input: CheckInput, which: 'dated' | 'undated'): Diagnostic[] =>
-  CHECKS.filter(({ needsDate }) => (needsDate ? 'dated' : 'undated') === which).flatMap((check) => [
-    ...check.run(input),
-  ])
 
 /** A code as people type it. `broken-link` is the original Contextia tool's name for `broken-ref`. */
 export function findRuleCode(text: string): Code | undefined {

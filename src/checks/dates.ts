@@ -17,6 +17,7 @@ const STALE_TASK = defineRule('stale-task', 'info', "An open task's latest log i
 
 export const dateCheck = defineCheck({
   rules: [EXPIRED, STALE_REFERENCE, STALE_TASK],
+  reads: ['graph', 'config', 'date'],
   needsDate: true,
   *run({ graph, config, date }) {
     for (const artifact of graph.artifacts) {

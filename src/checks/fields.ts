@@ -11,6 +11,7 @@ const DUPLICATE_ID = defineRule('duplicate-id', 'error', 'Two artifacts have the
 
 export const fieldCheck = defineCheck({
   rules: [DUPLICATE_ID],
+  reads: ['graph', 'config'],
   *run({ graph, config }) {
     for (const [first, ...copies] of graph.duplicates) {
       const { file, idAt } = first!

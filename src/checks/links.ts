@@ -28,6 +28,7 @@ const WRONG_TYPE = defineRule('wrong-type', 'warning', 'A key or tag names an ar
 
 export const linkCheck = defineCheck({
   rules: [BROKEN_ANNOTATION, BROKEN_REF, BROKEN_ANCHOR, UNKNOWN_BEHAVIOR, UNKNOWN_TARGET, RETIRED_LINK, WRONG_TYPE],
+  reads: ['graph', 'config', 'nearMisses'],
   *run(input) {
     yield* checkFrontmatterLinks(input)
     yield* checkAnnotations(input.graph.comments, input)
@@ -40,6 +41,7 @@ export const linkCheck = defineCheck({
 })
 
 type LinkInput = Pick<CheckInput, 'graph' | 'nearMisses'>
+type AnnotationInput = LinkInput & Pick<CheckInput, 'config'>
 
 /** A link as it is written. */
 interface Written {
@@ -49,7 +51,7 @@ interface Written {
 
 const writtenAt = (file: string, start: Position, text: string): Written => ({ text, at: rangeIn(file, start, text) })
 
-function* checkFrontmatterLinks(input: CheckInput): Generator<Diagnostic> {
+function* checkFrontmatterLinks(input: LinkInput): Generator<Diagnostic> {
   for (const { from, link, found } of input.graph.links) {
     if (found.kind === 'url' || (input.graph.isInactive(from) && link.key !== 'superseded_by')) continue
     const written = writtenAt(from.file, link, link.value)
@@ -66,7 +68,7 @@ function* checkFrontmatterLinks(input: CheckInput): Generator<Diagnostic> {
   }
 }
 
-export function* checkAnnotations(annotations: ResolvedAnnotation[], input: CheckInput): Generator<Diagnostic> {
+export function* checkAnnotations(annotations: ResolvedAnnotation[], input: AnnotationInput): Generator<Diagnostic> {
   for (const { file, annotation, found } of annotations) {
     const { tag, target, ifUnresolved } = annotation
     const written = { text: target, at: rangeOfTarget(file, annotation) }
@@ -85,7 +87,7 @@ export function* checkAnnotations(annotations: ResolvedAnnotation[], input: Chec
 }
 
 /** The `path` of a reference. It is never copied, so it may name a folder, or a file that git ignores. */
-function* checkPointers(input: CheckInput): Generator<Diagnostic> {
+function* checkPointers(input: LinkInput): Generator<Diagnostic> {
   const { graph } = input
   for (const reference of ownArtifacts(graph)) {
     if (!reference.path || graph.isInactive(reference)) continue

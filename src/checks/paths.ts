@@ -10,8 +10,11 @@ const BROKEN_PATH = defineRule('broken-path', 'warning', 'A paths entry matches 
 const OUTSIDE_PATHS = defineRule('outside-paths', 'warning', 'A file has @spec for a spec whose paths leave it out')
 const UNANNOTATED_PATH = defineRule('unannotated-path', 'info', "No file under one of a spec's paths has its @spec")
 
+type PathInput = Pick<CheckInput, 'graph' | 'config' | 'nearMisses'>
+
 export const pathCheck = defineCheck({
   rules: [BROKEN_PATH, OUTSIDE_PATHS, UNANNOTATED_PATH],
+  reads: ['graph', 'config', 'nearMisses'],
   *run(input) {
     for (const artifact of ownArtifacts(input.graph)) yield* checkEntries(artifact, input)
     yield* checkAnnotatedFiles(input.graph.annotations, input)
@@ -22,7 +25,7 @@ export const pathCheck = defineCheck({
 const applyStrictness = (diagnostic: Diagnostic, { strictBidirectional }: Config): Diagnostic =>
   strictBidirectional ? { ...diagnostic, severity: 'error' } : diagnostic
 
-function* checkEntries(artifact: Artifact, { graph, config, nearMisses }: CheckInput): Generator<Diagnostic> {
+function* checkEntries(artifact: Artifact, { graph, config, nearMisses }: PathInput): Generator<Diagnostic> {
   if (artifact.paths.length === 0 || graph.isInactive(artifact)) return
   const isSpec = artifact.type === 'spec'
   const implementations = graph.annotationsOf(artifact).filter(({ annotation }) => annotation.tag === 'spec')
@@ -46,7 +49,7 @@ function* checkEntries(artifact: Artifact, { graph, config, nearMisses }: CheckI
   }
 }
 
-function* checkConfigPaths({ graph, config, nearMisses }: CheckInput): Generator<Diagnostic> {
+function* checkConfigPaths({ graph, config, nearMisses }: PathInput): Generator<Diagnostic> {
   for (const scope of config.links.flatMap(({ paths }) => paths)) {
     if (scope.negated || graph.scopes.filesMatching(scope).length > 0) continue
     const at = rangeIn(CONFIG_FILE, scope, scope.value)
@@ -60,7 +63,7 @@ function* checkConfigPaths({ graph, config, nearMisses }: CheckInput): Generator
 
 export function* checkAnnotatedFiles(
   annotations: ResolvedAnnotation[],
-  { graph, config }: CheckInput,
+  { graph, config }: PathInput,
 ): Generator<Diagnostic> {
   const reportedInConfig = new Set<unknown>()
   for (const { file, annotation, found } of annotations) {

@@ -12,6 +12,7 @@ const EMPTY_SCOPE = defineRule('empty-scope', 'warning', 'A norm or pattern reac
 
 export const reachCheck = defineCheck({
   rules: [ORPHAN_SPEC, EMPTY_SCOPE],
+  reads: ['graph', 'config'],
   *run({ graph, config }) {
     const unannotated = ownArtifacts(graph).filter(
       (artifact) => !graph.isRetired(artifact) && graph.annotationsOf(artifact).length === 0,

@@ -7,7 +7,11 @@ import { defineCheck } from './check.ts'
 
 const SUPERSEDE_CYCLE = defineRule('supersede-cycle', 'error', 'Artifacts supersede each other in a circle')
 
-export const successionCheck = defineCheck({ rules: [SUPERSEDE_CYCLE], run: ({ graph }) => findCycles(graph.links) })
+export const successionCheck = defineCheck({
+  rules: [SUPERSEDE_CYCLE],
+  reads: ['graph'],
+  run: ({ graph }) => findCycles(graph.links),
+})
 
 /** Each circle is reported once, at the link that closes it. */
 function* findCycles(links: ResolvedLink[]): Generator<Diagnostic> {

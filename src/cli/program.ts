@@ -74,6 +74,25 @@ function defineBuilding(program: Command): void {
     .option('--rule <code>', 'report only this code; may be repeated', several)
     .option('--update-baseline', "accept today's findings, and fail only on new ones")
     .addOption(asOf())
+  command(
+    program,
+    'drift [paths...]',
+    'find what documents say that is no longer so',
+    () => import('./commands/drift.ts'),
+  )
+    .option('--since <ref>', 'only what this branch has made wrong since a git ref, outdated values too')
+    .option('--fix', "rewrite what has only moved, and drop the config's links to deleted files")
+    .option('--dry-run', 'show what --fix would change, and change nothing')
+    .addOption(
+      new Option('--format <format>', 'for people, programs, a pull request or code scanning').choices([
+        'text',
+        'json',
+        'markdown',
+        'github',
+        'sarif',
+      ]),
+    )
+    .addOption(json())
   command(program, 'build', 'check, then write the bundles', () => import('./commands/build.ts'))
     .alias('refresh')
     .option('--out-dir <folder>', 'where to write (default: out_dir, else dist/context)')

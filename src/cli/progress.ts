@@ -14,12 +14,12 @@ export function withProgress<T>(work: (onProgress: Progress | undefined) => T, l
     isShown = false
   }
   try {
-    return work((done, total) => {
+    return work((done, total, step = label) => {
       if (done === total) return clear()
       if (performance.now() < due) return
       due = performance.now() + FRAME_MS
       isShown = true
-      stderr.write(`\r\x1b[K${label}: ${done} of ${total}`)
+      stderr.write(`\r\x1b[K${step}: ${done} of ${total}`)
     })
   } finally {
     clear()

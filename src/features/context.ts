@@ -16,9 +16,10 @@ import { currentBranch } from '../workspace/git/run.ts'
 import type { Project } from '../workspace/project.ts'
 import { findFocus } from './focus.ts'
 import { addLikely, addQuery } from './guesses.ts'
+import { hasMarks, renderCacheFor } from './live-rendering.ts'
 import type { FileSubject, Subject } from './lookup.ts'
 import { assembleWithin, exceeds, type ResultLimit } from './result-limit.ts'
-import { readUserFacts, renderCacheFor } from './user-facts.ts'
+import { readUserFacts } from './user-facts.ts'
 
 export interface LiveOptions {
   depth?: AskedDepth | undefined
@@ -89,7 +90,7 @@ export function loadContext(project: Project, subject: Subject, options: LiveOpt
     !options.depth &&
     !options.budget &&
     options.query === undefined &&
-    !plan.choices.some(({ artifact }) => artifact.type === 'identity')
+    !plan.choices.some(({ artifact }) => artifact.type === 'identity' || hasMarks(project, artifact))
   const bundle = (file && others.length === 0 && isPlain && findShared(project, file)) || assembleLive(project, plan)
   return exceeds(textOf(bundle), options.limit) ? assembleWithin(project, plan, options.limit) : bundle
 }

@@ -2,8 +2,10 @@
 import type { Listing } from '../bundle/listing.ts'
 import { explainBrokenTarget } from '../checks/links.ts'
 import type { Edge } from '../graph/graph.ts'
+import { createNearMisses } from '../graph/near-misses.ts'
 import { idKey, type ResolvedArtifact } from '../graph/targets.ts'
-import type { Artifact } from '../model/artifact.ts'
+import { type Artifact, isMarkdown } from '../model/artifact.ts'
+import { CONFIG_FILE } from '../model/config.ts'
 import { ContextiaError } from '../model/error.ts'
 import { append } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
@@ -56,6 +58,20 @@ export function findFiles({ graph }: Project, written: string): string[] {
   if (isOutside(path)) throw new ContextiaError(`${path} lies outside the project.`)
   const within = graph.files.filter((file) => !path || file.startsWith(`${path}/`))
   return within.length > 0 ? within : [path]
+}
+
+/** Checks that each root-relative path is a document, the config, or a folder of the project. */
+export function findDocumentPaths({ graph, tree }: Project, written: string[]): string[] {
+  return written.map((one) => {
+    const path = one.normalize()
+    if (isOutside(path)) throw new ContextiaError(`${path} lies outside the project.`)
+    if (path && !tree.has(path)) {
+      const suggestion = didYouMean(createNearMisses(graph).forFile(path))
+      throw refuse({ message: `${path} is not among the project's files`, suggestion })
+    }
+    if (!graph.documents.has(path) || isMarkdown(path) || path === CONFIG_FILE) return path
+    throw new ContextiaError(`${path} is not Markdown. Name the documents to check, or their folder.`)
+  })
 }
 
 /** A name that someone might give a new file or folder, as opposed to words, a glob or a symbol. */

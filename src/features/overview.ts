@@ -1,11 +1,11 @@
 import { textOf } from '../bundle/bundle.ts'
 import { assembleOverview } from '../bundle/overview.ts'
-import { createCharacterCache } from '../bundle/render-cache.ts'
 import { selectAlwaysOn } from '../bundle/select.ts'
 import type { Bundle } from '../bundle/types.ts'
 import type { Artifact } from '../model/artifact.ts'
 import type { Project } from '../workspace/project.ts'
-import { readUserFacts, renderCacheFor } from './user-facts.ts'
+import { characterCacheFor, renderCacheFor } from './live-rendering.ts'
+import { readUserFacts } from './user-facts.ts'
 
 interface OverviewOptions {
   user: boolean
@@ -26,5 +26,5 @@ export function renderOverview(project: Project, { user, limit, isKnown }: Overv
   const bundle = assembleOverview(live, routes, renderCacheFor(project, choices), choices)
   if (!limit || limit.sizeOf(textOf(bundle)) <= limit.size) return bundle
   const view = { ...live, config: { ...config, overviewMaxTokens: limit.size } }
-  return assembleOverview(view, routes, createCharacterCache(limit.sizeOf), choices)
+  return assembleOverview(view, routes, characterCacheFor(project, limit.sizeOf), choices)
 }

@@ -6,7 +6,7 @@ import type { ResolvedArtifact } from '../graph/targets.ts'
 import { MIN_BUDGET } from '../model/config.ts'
 import { plural } from '../model/wording.ts'
 import type { Project } from '../workspace/project.ts'
-import { renderCacheFor } from './user-facts.ts'
+import { renderCacheFor } from './live-rendering.ts'
 
 export interface ResultLimit {
   agent: string

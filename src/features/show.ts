@@ -1,4 +1,5 @@
 import { renderHead } from '../bundle/item.ts'
+import { chooseWhole } from '../bundle/select.ts'
 import { summaryOf } from '../bundle/summary.ts'
 import type { ResolvedArtifact } from '../graph/targets.ts'
 import type { Span } from '../model/artifact.ts'
@@ -9,6 +10,7 @@ import { contains, mergeSpans, spansOf } from '../model/spans.ts'
 import { oneLine } from '../model/wording.ts'
 import type { Project } from '../workspace/project.ts'
 import { type Match, toMatch } from './find.ts'
+import { renderCacheFor } from './live-rendering.ts'
 
 export interface Shown extends Match {
   section: string | null
@@ -18,11 +20,13 @@ export interface Shown extends Match {
 
 /** Unlike a bundle, this opens pointers too: it is how a skill or a reference is read on demand. */
 export function show(
-  { graph, renderCache }: Project,
+  project: Project,
   { artifact, section }: Pick<ResolvedArtifact, 'artifact' | 'section'>,
   depth: AskedDepth = 'full',
   withCode = false,
 ): Shown {
+  const { graph } = project
+  const renderCache = renderCacheFor(project, [chooseWhole(artifact)])
   const artifactText = renderCache.artifactTextOf(artifact)
   const spans: Record<AskedDepth, () => Span[]> = {
     meta: () => [],

@@ -1,14 +1,11 @@
 // Facts about the user are read here alone, for live answers alone. They must reach no emitted file and no cache.
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { createRenderCache, type RenderCache } from '../bundle/render-cache.ts'
 import { chooseWhole } from '../bundle/select.ts'
 import type { Choice } from '../bundle/types.ts'
 import { LIMITS } from '../model/limits.ts'
 import { parseDocument } from '../parse/artifact.ts'
 import { readIfThere, statIfThere } from '../workspace/disk.ts'
-import type { Project } from '../workspace/project.ts'
-import { countTokens } from '../workspace/tokenizer.ts'
 
 const USER_ID = 'user'
 
@@ -20,7 +17,3 @@ export function readUserFacts(): Choice[] {
 }
 
 export const isUserFacts = ({ artifact: { id, type } }: Choice): boolean => id === USER_ID && type === 'identity'
-
-/** The project's, unless the bundle holds facts about the user: their counts must not reach its cache on disk. */
-export const renderCacheFor = ({ renderCache }: Project, choices: Choice[]): RenderCache =>
-  choices.some(isUserFacts) ? createRenderCache(countTokens) : renderCache

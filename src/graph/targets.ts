@@ -133,7 +133,7 @@ export function createResolver(artifacts: Artifact[], documents: Documents): Res
   }
 }
 
-function percentDecode(text: string): string {
+export function percentDecode(text: string): string {
   try {
     return text.includes('%') ? decodeURIComponent(text) : text
   } catch {

@@ -2,12 +2,16 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as Lsp from 'vscode-languageserver'
 import { withAlike } from '../checks/baseline.ts'
+import { findKnown } from '../features/drift/known.ts'
 import { listWrittenLinks } from '../graph/written-links.ts'
+import { isMarkdown } from '../model/artifact.ts'
 import { CONFIG_FILE } from '../model/config.ts'
 import { type Diagnostic, type Fix, formatPlace, placeIn, rangeIn, type TextEdit } from '../model/diagnostic.ts'
 import type { ContextiaError } from '../model/error.ts'
 import { append, getOrCreate, groupBy, lazy } from '../model/maps.ts'
 import { plural } from '../model/wording.ts'
+import { toDiagnostics } from '../reporters/drift.ts'
+import { fromRoot } from '../workspace/disk.ts'
 import type { Project } from '../workspace/project.ts'
 import { createLocator, type Editor, type Locator, pathOf } from './documents.ts'
 import { toTextEdits } from './edits.ts'
@@ -45,11 +49,30 @@ const fromError = ({ reason, place = placeIn(CONFIG_FILE) }: ContextiaError): Di
   ...{ code: '', severity: 'error', message: reason, target: { name: place.file } },
 })
 
-function listAll({ project, configError }: Compiled): Diagnostic[] {
+/** What is known to be out of date in the open documents, but for the dead links that `check` reports itself. */
+function listDrift(project: Project, editor: Editor): Diagnostic[] {
+  const { root, graph } = project
+  const reported = new Set(diagnosticsOf(project).map(formatPlace))
+  const open = Array.from(editor.documents.keys(), (path) => fromRoot(root, path).normalize())
+  return open
+    .filter((file) => isMarkdown(file) && graph.documents.has(file))
+    .flatMap((file) =>
+      toDiagnostics(
+        findKnown(
+          project,
+          file,
+          graph.artifacts.find((artifact) => artifact.file === file),
+        ),
+      ),
+    )
+    .flatMap((finding) => (reported.has(formatPlace(finding)) ? [] : { ...finding, severity: 'warning' as const }))
+}
+
+function listAll({ project, configError }: Compiled, editor: Editor): Diagnostic[] {
   const errors = [configError ?? [], project?.recordFaults.map(({ error }) => error) ?? []].flat()
   // What was found in an earlier config has no place in this one.
   const found = project ? diagnosticsOf(project).filter(({ file }) => !configError || file !== CONFIG_FILE) : []
-  return [...errors.map(fromError), ...found]
+  return [...errors.map(fromError), ...found, ...(project ? listDrift(project, editor) : [])]
 }
 
 function convert(diagnostic: Diagnostic, { locate, linesOf }: Locator): [uri: string, Lsp.Diagnostic] {
@@ -81,7 +104,7 @@ export function createPublisher(editor: Editor, send: (params: Lsp.PublishDiagno
     const compiled = session.compiled()
     return getOrCreate(converted, compiled, () => {
       const locator = createLocator(editor, compiled.project ?? session)
-      return listAll(compiled).map((diagnostic) => convert(diagnostic, locator))
+      return listAll(compiled, editor).map((diagnostic) => convert(diagnostic, locator))
     })
   }
 
@@ -104,7 +127,7 @@ const describeEdits = ({ edits }: Fix): string => JSON.stringify(edits.map(({ fr
 /** Each fix of the diagnostics on some lines; and where the same mistake stands elsewhere, one fix for all of them. */
 export function listQuickFixes(request: Request, { start, end }: Lsp.Range): Lsp.CodeAction[] {
   const { project, configError, isHere } = request
-  const fixable = listAll({ project, configError }).filter(({ fixes }) => fixes)
+  const fixable = listAll({ project, configError }, request.editor).filter(({ fixes }) => fixes)
   function toAction(title: string, diagnostic: Diagnostic, edits: TextEdit[]): Lsp.CodeAction {
     const byFile = groupBy(edits, ({ file }) => pathOf(project, file)).values()
     const changes = Object.fromEntries(Array.from(byFile, (inFile) => toTextEdits(request, inFile)))

@@ -1,4 +1,5 @@
 // One project, compiled from the editor's text over the disk.
+import { refreshDrift } from '../features/drift/refresh.ts'
 import { CONFIG_FILE } from '../model/config.ts'
 import { ContextiaError } from '../model/error.ts'
 import { isOutside, isWithin } from '../model/paths.ts'
@@ -50,14 +51,12 @@ export function openSession(
   let state: Compiled | undefined
   let last: Project | undefined
   let lastConfig: Buffer | null = null
-  const watcher = createWatcher(
-    root,
-    () => {
-      state = undefined
-      onChange()
-    },
-    warn,
-  )
+  function invalidate(): void {
+    state = undefined
+    onChange()
+  }
+  const watcher = createWatcher(root, invalidate, warn)
+  refreshDrift(root, invalidate)
 
   const mayRead = (file: string) =>
     !isOutside(file) || (last?.config.sources ?? []).some(({ path }) => isWithin(file, path))

@@ -2,6 +2,7 @@
 import { isAbsolute } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { McpServer } from '@modelcontextprotocol/server'
+import { refreshDrift } from '../features/drift/refresh.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { createCheckoutFinder } from '../workspace/checkouts.ts'
 import { type Compiler, createCompiler } from '../workspace/compiler.ts'
@@ -24,6 +25,7 @@ export function createProjectLoader({ server }: McpServer, root: string): (words
   return async (words = []) => {
     const paths = words.flat().filter((word): word is string => typeof word === 'string' && isAbsolute(word))
     const chosen = firstCheckout(paths) ?? firstCheckout(await listRoots()) ?? root
+    refreshDrift(chosen)
     return getOrCreate(compilers, chosen, () => createCompiler(chosen)).load()
   }
 }

@@ -8,10 +8,11 @@ import { summarize } from '../checks/baseline.ts'
 import { writeLog, writePattern } from '../features/authoring/capture.ts'
 import { createArtifact, type Created, type NewType, TEMPLATES } from '../features/authoring/new-artifact.ts'
 import { loadContext, mentionErrors, mentionUnwritten } from '../features/context.ts'
+import { findDrift } from '../features/drift/drift.ts'
 import { findArtifacts, type Match } from '../features/find.ts'
 import { addChanges } from '../features/changes.ts'
 import { findImpact } from '../features/impact/impact.ts'
-import { findFiles, findSubject, findTarget, findTask } from '../features/lookup.ts'
+import { findDocumentPaths, findFiles, findSubject, findTarget, findTask } from '../features/lookup.ts'
 import { renderOverview } from '../features/overview.ts'
 import { exceeds, showWithin } from '../features/result-limit.ts'
 import { searchSections, type SectionHit } from '../features/search.ts'
@@ -22,18 +23,20 @@ import { ASKED_DEPTHS, MIN_BUDGET, PROFILES } from '../model/config.ts'
 import { ContextiaError } from '../model/error.ts'
 import { VERSION } from '../model/version.ts'
 import { oneLine, plural } from '../model/wording.ts'
+import { formatDriftList } from '../reporters/drift.ts'
 import { createFramer } from '../reporters/frame.ts'
 import { COMMENT_BYTES, formatImpact, textStyle } from '../reporters/impact.ts'
 import { describeCounts, describeHidden, formatGroup, groupDiagnostics } from '../reporters/terminal.ts'
 
 import { fromRoot, realPath } from '../workspace/disk.ts'
+import { loadPast } from '../workspace/past.ts'
 import type { Project } from '../workspace/project.ts'
 import { createProjectLoader } from './projects.ts'
 
 const INSTRUCTIONS =
   "Serves this project's specs, decisions and norms. load_context gives what governs a task or a file; call it before changing either. " +
   'Give it the request as `query` too, and it also searches all documents, linked or not. ' +
-  'impact reviews your changes against their rules. write_log leaves a handoff when work stops, and remember keeps a lesson that will matter again.'
+  'impact reviews your changes against their rules, and drift finds documents that are out of date. write_log leaves a handoff when work stops, and remember keeps a lesson that will matter again.'
 const TARGET = 'A task ID, a file or folder, or a place: FILE:LINE, FILE:FROM-TO or FILE#symbol'
 const MAX_MATCHES = 50
 const MAX_SECTIONS = 10
@@ -194,6 +197,32 @@ function createServer(root: string, user: boolean): McpServer {
     answer((project, { ref }) =>
       formatImpact(findImpact(project, ref), textStyle(), Math.min(limit()?.bytes ?? Infinity, COMMENT_BYTES)),
     ),
+  )
+
+  server.registerTool(
+    'drift',
+    {
+      description:
+        'Finds what documents say that is no longer so: dead links, paths, commands, imports and identifiers, each with its line. ' +
+        'With "since", only what this branch has made wrong, and also values that it changed in the code.',
+      inputSchema: z.strictObject({
+        paths: z.array(text('A Markdown file or a folder')).optional().describe('Only these documents'),
+        since: text('A branch, tag or commit; HEAD for what is not committed').optional(),
+      }),
+      annotations: READS,
+      _meta: LONG_RESULTS,
+    },
+    answer((project, { paths: written = [], since }) => {
+      const paths =
+        written.length > 0
+          ? findDocumentPaths(
+              project,
+              written.map((path) => toPath(project, path)),
+            )
+          : undefined
+      const drift = findDrift(project, { paths, past: since ? loadPast(project, since) : undefined })
+      return formatDriftList(drift, false, Math.min(limit()?.bytes ?? Infinity, COMMENT_BYTES))
+    }),
   )
 
   server.registerTool(

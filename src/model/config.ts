@@ -55,6 +55,8 @@ export interface Config {
   agents: Agent[]
   /** Whether the hook asks the agent for its lessons and a handoff. */
   capture: boolean
+  /** `drift`: whether it tells an agent that is about to stop which documents its edits have made wrong. */
+  hook: { drift: boolean }
   sources: Source[]
   links: ConfigLink[]
 }
@@ -79,6 +81,7 @@ export const defaultConfig = (): Config => ({
   emitProfiles: [],
   agents: [],
   capture: false,
+  hook: { drift: true },
   sources: [],
   links: [],
 })

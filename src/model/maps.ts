@@ -51,3 +51,9 @@ export function lazy<T>(create: () => T): () => T {
   let value: T | undefined
   return () => (value ??= create())
 }
+
+/** The same for each argument. */
+export function memoize<K, V>(create: (key: K) => V): (key: K) => V {
+  const values = new Map<K, V>()
+  return (key) => getOrCreate(values, key, () => create(key))
+}

@@ -46,7 +46,7 @@ export function readSourceOutline(text: string, extension: string, syntax: Synta
 }
 
 /** The same text with a filler in place of some stretches. Lines stay as they are. */
-function blankOut(text: string, stretches: { from: number; to: number }[], filler = ' '): string {
+export function blankOut(text: string, stretches: { from: number; to: number }[], filler = ' '): string {
   let [result, done] = ['', 0]
   for (const { from, to } of stretches) {
     result += text.slice(done, from) + text.slice(from, to).replace(/[^\n]/g, filler)

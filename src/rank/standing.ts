@@ -1,4 +1,5 @@
 // How much a document counts in a search. One that tells of the past or of work to come governs no code.
+import { isPastPath, isWorkPath } from '../graph/document-paths.ts'
 import type { Graph } from '../graph/graph.ts'
 import { type Tag, TAGS } from '../model/annotation.ts'
 import { type Artifact, type ArtifactType, KINDS } from '../model/artifact.ts'
@@ -8,25 +9,8 @@ import type { CorpusDocument } from './corpus.ts'
 export const DOCUMENT_WEIGHT = 0.6
 const WEIGHTS = { governing: 1, document: DOCUMENT_WEIGHT, aside: 0.25, past: 0.12 }
 
-const inFolder = (names: string): RegExp => new RegExp(`(^|/)[._]?(${names})/`, 'i')
-
-/** Paths of what tells of the past, or is another project's. */
-const PAST = [
-  inFolder(
-    'archived?s?|deprecated|obsolete|superseded|changesets?|changelogs?|releases|release[-_]notes|versioned_docs',
-  ),
-  inFolder('licen[cs]es|vendor|third[-_]party'),
-  /(^|\/)(change[-_]?log|release[-_]notes|licen[cs]e|copying|code[-_]of[-_]conduct)([-_.][^/]*)?\.\w+$/i,
-  // In lower case and below the root, these may be features of the product.
-  /\/(CHANGES|HISTORY|NEWS|RELEASES|NOTICE|AUTHORS|CONTRIBUTORS)\.\w+$/,
-  /^(changes|history|news|releases|notice|authors|contributors)\.\w+$/i,
-]
-/** Paths of work to come, of test data, and of instructions for a tool. */
-const ASIDE = [
-  inFolder('plans?|planning|tasks|changes|proposals|drafts|handoffs?|blog|fixtures|testdata|templates?|issue_template'),
-  /(^|[-_. /])(plan|tasks|todo|roadmap|handoff|checklist|template)([-_. ][^/]*)?\.\w+$/i,
-  /(^|\/)(\.[^/]+\/(skills|commands|prompts)\/|SKILL\.md$)/,
-]
+/** Instructions for a tool. */
+const FOR_A_TOOL = /(^|\/)(\.[^/]+\/(skills|commands|prompts)\/|SKILL\.md$)/
 
 const LANGUAGE =
   '(?:ar|bn|cs|da|de|el|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|cn|tw)'
@@ -54,9 +38,8 @@ export function weightOfArtifact(artifact: Artifact, graph: Graph): number {
 
 /** For plain Markdown, of which only the path tells what it is. */
 export function weightOfFile(file: string, graph: Graph): number {
-  const matches = (pattern: RegExp) => pattern.test(file)
-  if (PAST.some(matches) || isTranslation(file, graph)) return WEIGHTS.past
-  return ASIDE.some(matches) ? WEIGHTS.aside : WEIGHTS.document
+  if (isPastPath(file) || isTranslation(file, graph)) return WEIGHTS.past
+  return isWorkPath(file) || FOR_A_TOOL.test(file) ? WEIGHTS.aside : WEIGHTS.document
 }
 
 /** About the whole project, or written for a tool. It may well answer a question, but is seldom a file's spec. */

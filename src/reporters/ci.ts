@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { RULES } from '../checks/checks.ts'
 import { CONFIG_FILE } from '../model/config.ts'
-import { type Diagnostic, formatPlace, type Place, type Position } from '../model/diagnostic.ts'
+import { type Diagnostic, formatPlace, type Place, type Position, type Rule } from '../model/diagnostic.ts'
 import { VERSION } from '../model/version.ts'
 import { oneLine } from '../model/wording.ts'
 import { fromRoot } from '../workspace/disk.ts'
@@ -32,24 +32,28 @@ export const formatLine = (diagnostic: Diagnostic): string =>
 
 const SARIF_LEVELS = { error: 'error', warning: 'warning', info: 'note' }
 
-const describeRule = (code: string, description: string): string =>
+const adviseOnCheck = (code: string): string =>
   [
-    `${description}.`,
     `"npx contextia check --rule ${code}" shows each place, with the likely fix if there is one.`,
     `To change its severity or turn it off, set ${code} under check.rules in ${CONFIG_FILE}.`,
   ].join(' ')
 
-export function formatSarif(diagnostics: Diagnostic[], root: string): string {
+export function formatSarif(
+  diagnostics: Diagnostic[],
+  root: string,
+  known: Rule[] = RULES,
+  advise = adviseOnCheck,
+): string {
   const locate = createLocator(root)
   const physicalLocation = ({ file, line, column }: Place, end: Position = { line, column }) => ({
     artifactLocation: { uri: locate(file).split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' },
     region: { startLine: line, startColumn: column, endLine: end.line, endColumn: end.column },
   })
-  const rules = RULES.map(({ code, severity, description }) => ({
+  const rules = known.map(({ code, severity, description }) => ({
     id: code,
     shortDescription: { text: description },
     fullDescription: { text: `${description}.` },
-    help: { text: describeRule(code, description) },
+    help: { text: `${description}. ${advise(code)}` },
     defaultConfiguration: { level: SARIF_LEVELS[severity] },
   }))
   const results = diagnostics.map((diagnostic) => ({

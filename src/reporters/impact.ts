@@ -1,7 +1,8 @@
 // A branch's impact for a terminal or for a pull request, within a size.
-import type { ChangedFile, ChangedLink, ChangedSection, Impact, LinkingCode } from '../features/impact/types.ts'
+import type { ChangedFile, ChangedLink, ChangedSection, Impact, LinkingCode, Orphan } from '../features/impact/types.ts'
 import { groupBy } from '../model/maps.ts'
 import { listSome, oneLine, plural } from '../model/wording.ts'
+import { listFindings } from './drift.ts'
 import { codeBlock, codeSpan } from './markdown.ts'
 import { type Colors, PLAIN } from './terminal.ts'
 
@@ -75,7 +76,7 @@ const TOUCHED: Record<LinkingCode['touched'], string> = {
 }
 
 function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLines, maxLength]: Limits): string {
-  const { base, sections, code, links, lost, unreviewed } = impact
+  const { base, drift, orphaned, sections, code, links, lost, unreviewed, notes } = impact
   const { quote } = style
   const quoteSome = (values: string[]) => listSome(values.map(quote), maxEntries)
   const list = (entries: string[], max = maxEntries, indent = '') =>
@@ -133,17 +134,38 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
       .join('\n')
   }
 
+  /** Removed files that had the same rules take one line. */
+  const printFiles = (files: ChangedFile[]) =>
+    Array.from(groupBy(files, (one) => (one.change === 'removed' ? one.targets.join() : one)).values(), (group) =>
+      group.length === 1
+        ? printFile(group[0]!)
+        : `${listSome(
+            group.map(({ file }) => quote(file)),
+            MAX_PLACES_IN_FILE - 1,
+          )} (removed): ${quoteSome(group[0]!.targets)}`,
+    )
+
   const printLink = (link: ChangedLink) =>
     `${place(link)}${link.symbol ? ` ${quote(link.symbol)}` : ''}: ${quote(link.target)}`
-  const printLinks = (changed: ChangedLink[]) => [
-    style.fold(plural(changed.length, 'link'), list(changed.map(printLink))),
-  ]
+  /** Many links to one target, as when a folder is deleted, take one line. */
+  const printLinks = (changed: ChangedLink[]) => {
+    const entries = [...groupBy(changed, ({ target }) => target)].flatMap(([target, group]) =>
+      group.length > MAX_PLACES_IN_FILE
+        ? `${listSome(group.map(place), MAX_PLACES_IN_FILE - 1)}: ${quote(target)}`
+        : group.map(printLink),
+    )
+    return [style.fold(plural(changed.length, 'link'), list(entries))]
+  }
   const isGoverned = ({ targets, pieces }: ChangedFile) =>
     [targets, ...pieces.map((piece) => piece.targets)].flat().length > 0
   const governed = code.filter(isGoverned)
   const ungoverned = code.filter((file) => !isGoverned(file) && file.change !== 'removed').map(({ file }) => file)
   const losses = groupBy(lost, ({ artifacts }) => artifacts.join('\0')).values()
+  const printOrphan = ({ target, code: files, ...at }: Orphan) =>
+    `${quote(target)} (${place(at)}), linked from ${listSome(files.map(quote), MAX_PLACES_IN_FILE)}`
   const chapters = [
+    ...chapter('Documents that are now wrong', [list(listFindings(drift, quote))]),
+    ...chapter('Documents that lost their code, and were not edited', [list(orphaned.map(printOrphan))]),
     ...chapter('Links that lead nowhere', printLinks(links.broken)),
     ...chapter('Files that lost an artifact', [
       list(
@@ -155,7 +177,7 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
       sections.length > maxSections ? `… and ${plural(sections.length - maxSections, 'more section')}` : '',
     ]),
     ...chapter('Changed code, and what governs it', [
-      style.fold(plural(governed.length, 'file'), list(governed.map(printFile), maxEntries * 3)),
+      style.fold(plural(governed.length, 'file'), list(printFiles(governed), maxEntries * 3)),
       ungoverned.length > 0 ? `No link covers the changes in ${quoteSome(ungoverned)}.` : '',
     ]),
     ...chapter('Links removed', printLinks(links.removed)),
@@ -170,14 +192,19 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
     chapters.length > 0 ? summarize(impact) : 'It changes no rule, code or link.',
     ...chapters,
     unreviewed.length > 0 ? unwatched : '',
+    ...notes.map(quote),
   ]
     .filter(Boolean)
     .join('\n\n')
 }
 
-function summarize({ sections, code, links: { added, removed, broken }, lost }: Impact): string {
+function summarize({ drift, orphaned, sections, code, links: { added, removed, broken }, lost }: Impact): string {
   const untouched = sections.filter((section) => section.code.some(({ touched }) => touched !== 'code')).length
+  const countFiles = (places: { file: string }[]) => plural(new Set(places.map(({ file }) => file)).size, 'document')
+  const wrong = [...drift.mentions, ...drift.outdated]
   return [
+    ...(wrong.length > 0 ? [`Now wrong: ${countFiles(wrong)}.`] : []),
+    ...(orphaned.length > 0 ? [`Left without code: ${countFiles(orphaned)}.`] : []),
     `Changed: ${plural(sections.length, 'section')}${untouched > 0 ? ` (${untouched} with code that is not touched)` : ''} and ${plural(code.length, 'file')} of code.`,
     `Links: ${added.length} added, ${removed.length} removed, ${broken.length} broken.`,
     ...(lost.length > 0 ? [`${plural(lost.length, 'file')} lost an artifact.`] : []),

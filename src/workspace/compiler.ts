@@ -3,8 +3,7 @@ import { type Output, renderOutput } from '../bundle/output.ts'
 import { createRenderCache } from '../bundle/render-cache.ts'
 import type { View } from '../bundle/types.ts'
 import { applyBaseline, applySeverities, type CheckResult } from '../checks/baseline.ts'
-import type { CheckInput } from '../checks/check.ts'
-import { DATED_CODES, runChecks } from '../checks/checks.ts'
+import { CHECKS, DATED_CODES } from '../checks/checks.ts'
 import { buildGraph } from '../graph/build-graph.ts'
 
 import { createNearMisses } from '../graph/near-misses.ts'
@@ -12,13 +11,13 @@ import type { GlobTable } from '../graph/scopes.ts'
 import { respellReviews, respellTarget } from '../graph/stored-targets.ts'
 import type { Annotation } from '../model/annotation.ts'
 import type { Source } from '../model/config.ts'
-import type { Diagnostic } from '../model/diagnostic.ts'
 import { digest } from '../model/digest.ts'
 import { createPrunableMap, lazy, type Store } from '../model/maps.ts'
 import { VERSION } from '../model/version.ts'
 import { createScanner } from '../parse/annotations.ts'
 import { readArtifacts } from './artifacts.ts'
 import { openCache } from './cache.ts'
+import { type CheckResults, createCheckRunner } from './check-runner.ts'
 import { dayOf } from './clock.ts'
 import { readCodeGraph } from './code-graph.ts'
 import { diskFiles, type Files } from './files.ts'
@@ -29,8 +28,10 @@ import type { CheckOptions, Project } from './project.ts'
 import { createReader } from './reader.ts'
 import { readRecords } from './records.ts'
 import { cacheCounts } from './tokenizer.ts'
+import { createTree } from './tree.ts'
 
-export type Progress = (done: number, total: number) => void
+/** `step` names the part of the work that is being counted, where there are several. */
+export type Progress = (done: number, total: number, step?: string) => void
 
 export interface CompilerOptions {
   /** By default, the disk. */
@@ -53,13 +54,14 @@ export interface Compiler {
 }
 
 /** How many unused entries each cache keeps. */
-const SPARE = { layouts: 0, checks: 0, parses: 500, scans: 2000, counts: 30_000 }
+const SPARE = { layouts: 0, checks: 20, parses: 500, mentions: 5000, scans: 2000, counts: 30_000 }
 
 export function createCompiler(root: string, options: CompilerOptions = {}): Compiler {
   const { files = diskFiles(root), onlyFile, extraSources } = options
   const open = <V>(name: keyof typeof SPARE) => openCache<V>(root, name, onlyFile ? Infinity : SPARE[name])
   const [layouts, parses, scans, counts] = [open('layouts'), open('parses'), open('scans'), open<number>('counts')]
-  const checks = open<[inputs: string, Diagnostic[]]>('checks')
+  const checks = open<CheckResults>('checks')
+  const mentionCache = open('mentions')
   const outputs = openOutputCache(root)
   const parsedInMemory = createPrunableMap<string, unknown>()
   const recent = createPrunableMap<string, unknown>()
@@ -72,6 +74,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   const markdown: Parsing = { read: createReader(files, parsedInMemory), cache: byContent(parses) }
   // Code is most of a project, and little is kept of it. So its versions are cached too, and a warm run opens none of it.
   const code: Parsing = { read: createReader(files, scans), cache: byContent(scans) }
+  const mentions: Parsing = { read: markdown.read, cache: byContent(mentionCache) }
   const readLayout = createLayoutReader(files, layouts)
   const renderCache = createRenderCache(cacheCounts(byContent(counts), countsByText))
   let globTable: GlobTable | undefined
@@ -111,21 +114,22 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     const live = { ...emitted, date: emitted.date ?? dayOf('today') }
 
     const inputs = JSON.stringify([VERSION, config, digests])
-    /** Stands for all that the checks and the output depend on. Most edits to code leave it as it is. */
-    const key = lazy(() => digest(JSON.stringify([inputs, emitted.date, layout.files, [...annotations], [...reviews]])))
+    const tree = createTree(files, layout, markdown, mentions)
+    /** Most edits to code leave it as it is. */
+    const graphKey = lazy(() => digest(JSON.stringify([inputs, layout.files, [...annotations]])))
+    const runCheck = createCheckRunner(
+      { ...emitted, reviews, tree, renderCache, nearMisses: createNearMisses(graph) },
+      graphKey,
+      { ...checks, set: (name, results) => hasLookedOutside() || checks.set(name, results) },
+    )
 
-    const checkInput: CheckInput = { ...emitted, reviews, renderCache, nearMisses: createNearMisses(graph) }
-    const undated = lazy(() => {
-      const [lastKey, last] = checks.get('last') ?? []
-      if (last && lastKey === key()) return last
-      const found = runChecks(checkInput, 'undated')
-      if (!hasLookedOutside()) checks.set('last', [key(), found])
-      return found
-    })
     function check({ live: isLive = false, extra = [], withoutBaseline }: CheckOptions = {}): CheckResult {
       const { date } = isLive ? live : emitted
-      const dated = date ? runChecks({ ...checkInput, date }, 'dated') : []
-      const all = applySeverities([...diagnostics, ...undated(), ...dated, ...extra], config)
+      // Only what is about age goes by today. A bundle's size is judged as a build would write it.
+      const found = CHECKS.flatMap((one) =>
+        !one.needsDate ? runCheck(one, emitted.date) : date ? runCheck(one, date) : [],
+      )
+      const all = applySeverities([...diagnostics, ...found, ...extra], config)
       return applyBaseline(all, withoutBaseline ? [] : baseline, date ? [] : DATED_CODES)
     }
 
@@ -136,11 +140,11 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
       const fresh = () => toOutputFiles(render())
       // The code map depends on all of the code, and not just on its annotations.
       if (rendered || config.emitProfiles.includes('explore')) return fresh()
-      return outputs.getOrRender(key(), fresh)
+      return outputs.getOrRender(`${graphKey()} ${emitted.date}`, fresh)
     })
 
     return {
-      ...{ root, files, readAt, config, layout, graph, reviews, baseline, scanner, renderCache, emitted, live },
+      ...{ root, files, readAt, config, layout, graph, tree, reviews, baseline, scanner, renderCache, emitted, live },
       ...{ recordFaults, check, render, output, codeGraph },
       isScanned: (file) => scanned.has(file),
       scan: (file, into) => readAnnotations(code, scanner, locate(file), into),
@@ -150,7 +154,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   return {
     load,
     saveCache() {
-      for (const cache of [layouts, parses, scans, counts, checks, outputs]) cache.save()
+      for (const cache of [layouts, parses, scans, mentionCache, counts, checks, outputs]) cache.save()
     },
   }
 }

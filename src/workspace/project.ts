@@ -3,6 +3,7 @@ import type { RenderCache } from '../bundle/render-cache.ts'
 import type { View } from '../bundle/types.ts'
 import type { CheckResult } from '../checks/baseline.ts'
 import type { Graph } from '../graph/graph.ts'
+import type { Tree } from '../graph/mentions/tree.ts'
 import type { Annotation } from '../model/annotation.ts'
 import type { Config } from '../model/config.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
@@ -31,6 +32,8 @@ export interface Project extends Records {
   config: Config
   layout: Layout
   graph: Graph
+  /** The files, for finding out what a document's mentions mean. */
+  tree: Tree
   scanner: Scanner
   renderCache: RenderCache
   /** For emitted files, which know a date only if the config gives one; and for live answers, which know today's. */

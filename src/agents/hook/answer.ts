@@ -1,12 +1,15 @@
 // Answers one call of the hook.
-import { askForLessons, CAPTURE_KEYS, EDITED, isCaptureDue } from './capture.ts'
+import { refreshDrift } from '../../features/drift/refresh.ts'
+import type { Project } from '../../workspace/project.ts'
+import { askForLessons, EDITED, isCaptureDue } from './capture.ts'
 import { type Conversation, openConversation, withProject } from './conversation.ts'
 import type { HookAnswer, HookDialect } from './dialect.ts'
 import { afterEdit, afterRead, beforeEdit, type FileEvent, MIN_NEWS_CHARACTERS } from './file-events.ts'
 import { findGivenIn } from './given.ts'
 import { type HookInput, textIn } from './input.ts'
 import { HOOK_CHARACTERS } from './news.ts'
-import { startSession } from './session-start.ts'
+import { describeOwnDrift, hasTouchedFiles, noteTouched } from './own-drift.ts'
+import { outlastsCompaction, startSession } from './session-start.ts'
 import { toReadCalls } from './shell-reads.ts'
 
 const EDIT_TOOL = /^(Edit|MultiEdit|Write)$/
@@ -24,18 +27,26 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
 
   switch (input.hook_event_name) {
     case 'SessionStart':
+      refreshDrift(root)
       return add(startSession(conversation, input.source))
     case 'PostCompact':
-      memory.clear(CAPTURE_KEYS)
+      memory.clear(outlastsCompaction)
       return add('')
     case 'PreToolUse':
       // Without a session, nothing could tell the second try from the first.
       return holdBack(input.session_id ? answerEach(conversation, calls.filter(isEdit), beforeEdit) : '')
     case 'PostToolUse':
+      noteTouched(
+        conversation,
+        given,
+        calls.filter(isEdit).flatMap(({ tool_input }) => tool_input?.file_path ?? []),
+        commandOf(input),
+      )
       return add(afterTool(conversation, input, calls))
     case 'Stop': {
-      const isDue = !input.stop_hook_active && isCaptureDue(memory)
-      return holdBack(isDue ? withProject(root, (project) => askForLessons(project, memory)) : '')
+      const isDue = !input.stop_hook_active && (isCaptureDue(memory) || hasTouchedFiles(memory))
+      const answer = (project: Project) => [describeOwnDrift(project, memory), askForLessons(project, memory)]
+      return holdBack(isDue ? withProject(root, answer).filter(Boolean).join('\n\n') : '')
     }
     default:
       return add('')
@@ -44,6 +55,9 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
 
 const isEdit = ({ tool_name: tool = '' }: HookInput): boolean => EDIT_TOOL.test(tool)
 
+const commandOf = ({ tool_name, tool_input }: HookInput): string | undefined =>
+  tool_name === 'Bash' ? textIn(tool_input?.command) : undefined
+
 function afterTool(conversation: Conversation, input: HookInput, calls: HookInput[]): string {
   if (input.tool_name === 'Read') return answerEach(conversation, calls, afterRead)
   if (isEdit(input)) {
@@ -51,7 +65,7 @@ function afterTool(conversation: Conversation, input: HookInput, calls: HookInpu
     if (isInProject) conversation.mainMemory().add([EDITED])
     return answerEach(conversation, calls, afterEdit)
   }
-  const command = input.tool_name === 'Bash' ? textIn(input.tool_input?.command) : undefined
+  const command = commandOf(input)
   const isOurAnswer = /contextia.*(context|show)/.test(command ?? input.tool_name ?? '')
   if (isOurAnswer) {
     const text = textIn(input.tool_response)

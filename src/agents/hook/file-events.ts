@@ -48,8 +48,8 @@ function selectAtPlace(project: Project, file: string, spans: Span[]): Choice[] 
   return selectForFiles(project.live, [], focus).filter(({ reason }) => reason !== 'link')
 }
 
-function tell({ conversation, file }: FileEvent, choices: Choice[], room: number): string {
-  const { text, keys } = composeNews(conversation, file, choices, room)
+function tell(project: Project, { conversation, file }: FileEvent, choices: Choice[], room: number): string {
+  const { text, keys } = composeNews(project, conversation, file, choices, room)
   conversation.memory.add([...keys, answeredKey(file)])
   return text
 }
@@ -62,7 +62,7 @@ export function afterRead(event: FileEvent): string {
     if (choices.length === 0) return project.isScanned(file) ? hint(project, file, conversation.memory) : ''
     // An agent loads its own rule files with its read tool, and not with its shell.
     conversation.noteInstructions(project, input.tool_name === 'Read' ? file : undefined)
-    return tell(event, choices, room)
+    return tell(project, event, choices, room)
   }
   return statIfThere(join(root, file))?.isFile() ? withProject(root, answer, { onlyFile: file }) : ''
 }
@@ -98,10 +98,9 @@ export function beforeEdit({ conversation, input, root, file, room }: FileEvent)
       : selectForFiles(project.live, [file], focusAt(project, file, spans))
     if (choices.length === 0) return ''
     conversation.noteInstructions(project)
-    const news = composeNews(conversation, file, choices, room - NOT_YET_MADE.length)
-    // No edit is held for what is only named, or if the holding can't be recorded.
-    const isNew = news.keys.some((key) => / (whole|lines \S+)$/.test(key) && !memory.keys.has(key))
-    return isNew && memory.add([...news.keys, answeredKey(file), heldKey]) ? NOT_YET_MADE + news.text : ''
+    const news = composeNews(project, conversation, file, choices, room - NOT_YET_MADE.length)
+    // No edit is held for what is only named or is out of date, nor if the holding can't be recorded.
+    return news.hasRules && memory.add([...news.keys, answeredKey(file), heldKey]) ? NOT_YET_MADE + news.text : ''
   }
   return withProject(root, answer, { onlyFile: file })
 }
@@ -130,7 +129,7 @@ export function afterEdit(event: FileEvent): string {
       const left = room - conversation.sizeOf(`${errors}\n\n`)
       if (choices.length === 0 || left < MIN_NEWS_CHARACTERS) return errors
       conversation.noteInstructions(project)
-      return [errors, tell(event, choices, left)].filter(Boolean).join('\n\n')
+      return [errors, tell(project, event, choices, left)].filter(Boolean).join('\n\n')
     })
   } catch (error) {
     if (error instanceof ContextiaError && error.place?.file === file)

@@ -1,5 +1,5 @@
 // Which lines of which artifacts a conversation holds, as keys for its memory.
-import { createArtifactText } from '../../bundle/artifact-text.ts'
+import { createArtifactText, withoutMarks } from '../../bundle/artifact-text.ts'
 import type { Graph } from '../../graph/graph.ts'
 import type { Artifact, Span } from '../../model/artifact.ts'
 import { digest } from '../../model/digest.ts'
@@ -27,7 +27,8 @@ export function linesGiven(artifact: Artifact, keys: Set<string>): Span[] {
  * The keys of what came another way: in an instruction file, or as the answer of a tool. It counts only if it stands
  * there word for word, since that file may be stale and that answer cut.
  */
-export function findGivenIn({ artifacts }: Graph, text: string): string[] {
+export function findGivenIn({ artifacts }: Graph, marked: string): string[] {
+  const text = withoutMarks(marked)
   const items = new Map<string, string>()
   for (const [item, source] of text.matchAll(/<artifact [^\n]* source="([^"]*)">\n[^]*?<\/artifact>/g)) {
     items.set(source!, (items.get(source!) ?? '') + item)

@@ -5,13 +5,13 @@ import { digest } from '../../model/digest.ts'
 import { cacheFolder } from '../../workspace/cache.ts'
 import { readIfThere, statIfThere } from '../../workspace/disk.ts'
 
-/** What one conversation has been told, and has done: IDs and digests, never text. */
+/** What one conversation has been told, and has done: IDs, paths and digests, never text. */
 export interface Memory {
   keys: Set<string>
   /** Tells whether they could be stored. Saying a thing twice is better than not at all, but holding back twice is not. */
   add(keys: string[]): boolean
-  /** Forgets all but `kept`. Also drops the records of conversations that ended long ago. */
-  clear(kept?: string[]): void
+  /** Forgets all but the keys that are kept. Also drops the records of conversations that ended long ago. */
+  clear(isKept?: (key: string) => boolean): void
 }
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000
@@ -36,11 +36,11 @@ export function openMemory(root: string, conversation: string): Memory {
         return false
       }
     },
-    clear(kept = []) {
+    clear(isKept = () => false) {
       const all = statIfThere(folder)?.isDirectory() ? readdirSync(folder).map((name) => join(folder, name)) : []
       const isOver = (other: string) => other === path || (statIfThere(other)?.mtimeMs ?? 0) < Date.now() - KEPT_MS
       for (const other of all.filter(isOver)) rmSync(other, { force: true })
-      const held = kept.filter((key) => memory.keys.has(key))
+      const held = [...memory.keys].filter(isKept)
       memory.keys.clear()
       memory.add(held)
     },

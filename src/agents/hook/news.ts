@@ -1,11 +1,12 @@
 // Fits a bundle into a hook's answer, without what the conversation already has.
 import type { ArtifactText } from '../../bundle/artifact-text.ts'
 import { assemble, openWith, textOf } from '../../bundle/bundle.ts'
-import { createCharacterCache } from '../../bundle/render-cache.ts'
 import { byPosition } from '../../bundle/selection.ts'
 import type { Choice, Claim, Item } from '../../bundle/types.ts'
+import { characterCacheFor } from '../../features/live-rendering.ts'
 import type { Section } from '../../model/artifact.ts'
-import { intersect } from '../../model/spans.ts'
+import { contains, intersect } from '../../model/spans.ts'
+import type { Project } from '../../workspace/project.ts'
 import type { Conversation } from './conversation.ts'
 import { keyOf, keysOfLines, linesGiven, WHOLE } from './given.ts'
 
@@ -16,6 +17,8 @@ export interface News {
   text: string
   /** The keys of what the text gives. */
   keys: string[]
+  /** Whether it gives any section that the conversation lacked, and that is not known to be out of date. */
+  hasRules: boolean
 }
 
 /**
@@ -53,11 +56,26 @@ function keysOfItem({ artifact, asked, rendering: { depth, spans } }: Item, file
   return [...facts.map((fact) => keyOf(artifact, fact)), ...keysOfLines(artifact, spans)]
 }
 
-export function composeNews(conversation: Conversation, file: string, all: Choice[], budget: number): News {
+function givesRules({ artifact, rendering }: Item, keys: Set<string>, text: ArtifactText): boolean {
+  const sound = text.parts.filter((part) => !text.marks.some(({ line }) => contains(part, [line, line + 1])))
+  return intersect(intersect(sound, rendering.spans), text.gaps(linesGiven(artifact, keys))).length > 0
+}
+
+export function composeNews(
+  project: Project,
+  conversation: Conversation,
+  file: string,
+  all: Choice[],
+  budget: number,
+): News {
   const { keys } = conversation.memory
-  const renderCache = createCharacterCache(conversation.sizeOf)
+  const renderCache = characterCacheFor(project, conversation.sizeOf)
   const choices = all.flatMap((choice) => withoutGiven(choice, file, keys, renderCache.artifactTextOf(choice.artifact)))
-  if (choices.length === 0) return { text: '', keys: [] }
+  if (choices.length === 0) return { text: '', keys: [], hasRules: false }
   const bundle = assemble({ opening: openWith(`What governs ${file}`), choices, budget }, renderCache)
-  return { text: textOf(bundle), keys: bundle.items.flatMap((item) => keysOfItem(item, file)) }
+  return {
+    text: textOf(bundle),
+    keys: bundle.items.flatMap((item) => keysOfItem(item, file)),
+    hasRules: bundle.items.some((item) => givesRules(item, keys, renderCache.artifactTextOf(item.artifact))),
+  }
 }

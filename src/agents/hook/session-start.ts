@@ -8,11 +8,15 @@ import { askForLessons, CAPTURE_KEYS } from './capture.ts'
 import { type Conversation, withProject } from './conversation.ts'
 import { keyOf, WHOLE } from './given.ts'
 import { HOOK_CHARACTERS } from './news.ts'
+import { isDriftKey } from './own-drift.ts'
+
+/** What a conversation has done is still done after a compaction. */
+export const outlastsCompaction = (key: string): boolean => CAPTURE_KEYS.includes(key) || isDriftKey(key)
 
 export function startSession(conversation: Conversation, cause: string | undefined): string {
   const { root, memory, sizeOf } = conversation
   // After a clear or a compaction, the conversation no longer holds what it was given.
-  if (cause !== 'resume') memory.clear(cause === 'compact' ? CAPTURE_KEYS : [])
+  if (cause !== 'resume') memory.clear(cause === 'compact' ? outlastsCompaction : undefined)
   return withProject(root, (project) => {
     const request = cause === 'compact' ? askForLessons(project, memory) : ''
     if (project.graph.artifacts.length === 0) return request

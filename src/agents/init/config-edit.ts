@@ -10,11 +10,18 @@ import { EditRefusal } from '../../workspace/edits.ts'
 import { planEdit, type Step } from '../steps.ts'
 
 /** Without `agents`, that key is left as it is; with an empty list, it is written even so. */
-export type Additions = Partial<Pick<Config, 'agents'>> & Pick<Config, 'sources' | 'capture' | 'outDir'>
+export type Additions = Partial<Pick<Config, 'agents'>> &
+  Pick<Config, 'sources' | 'capture' | 'outDir'> & { isFirstRun: boolean }
 
 const startConfig = (packageFolder: string): string =>
   `# yaml-language-server: $schema=../${encodeURI(packageFolder)}/schemas/config.json
 # Every key is optional. \`agents\` says whose files \`contextia sync\` writes: ${AGENTS.join(', ')}.
+`
+
+/** What an upgrade leaves off, so that it fails no build, and a project that is new to this tool starts with. */
+const NEW_PROJECT_SETTINGS = `check:
+  rules:
+    broken-doc-link: error # a Markdown link in a document that leads to no file or heading
 `
 
 const printPath = (path: string): string => (/^[\w./][\w./-]*$/.test(path) ? path : JSON.stringify(path))
@@ -27,7 +34,7 @@ export function planConfig(root: string, additions: Additions, packageFolder: st
     ...(sources.length > 0 && { sources: sources.map(printSource) }),
   })
   const values = Object.entries({ ...(capture && { capture: 'true' }), ...(outDir && { out_dir: printPath(outDir) }) })
-  const edit = (text = startConfig(packageFolder)) => {
+  const edit = (text = startConfig(packageFolder) + (additions.isFirstRun ? NEW_PROJECT_SETTINGS : '')) => {
     const listed = lists.reduce((result, [key, items]) => addItems(result, key, items), text)
     const edited = values.reduce((result, [key, value]) => setValue(result, key, value), listed)
     if (isFaithful(text, edited, additions)) return edited

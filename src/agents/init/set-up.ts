@@ -61,6 +61,7 @@ export function planSetUp(project: Project, here: string, { agents: asked, captu
       root,
       {
         sources,
+        isFirstRun,
         capture: capture && !config.capture,
         ...(outDir !== config.outDir && { outDir }),
         ...((added.length > 0 || asked) && { agents: added }),

@@ -100,6 +100,7 @@ function createPrinter(count: Count, tokens: number, lines: number): (choice: Ch
   const perLine = tokens / (lines - HEAD_LINES)
   const renderCache = createRenderCache(
     (text) => Math.max(count(text), Math.ceil(perLine * (text.split('\n').length - 1))),
+    undefined,
     Math.max(SUMMARY.tokens, perLine * SUMMARY.lines),
   )
   return (choice) => {

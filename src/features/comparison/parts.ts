@@ -17,7 +17,7 @@ export interface Part {
 
 export type PartPair = [old: Part | undefined, now: Part | undefined]
 
-function splitParts({ body, outline, status }: Artifact): Part[] {
+export function splitParts({ body, outline, status }: Artifact): Part[] {
   const lines = body.split('\n')
   const textOf = (start: number, end: number) =>
     lines

@@ -1,11 +1,13 @@
 // What a branch does to the links, in both directions.
 import { loadPast } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
+import { findDrift } from '../drift/drift.ts'
 import { compareGovernors } from '../losses.ts'
 import { listUnreviewed } from '../review.ts'
 import { findChangedCode } from './code.ts'
 import { compare } from '../comparison/comparison.ts'
 import { type ComparedLink, compareLinks } from '../comparison/links.ts'
+import { findOrphans } from './orphans.ts'
 import { findChangedSections } from './sections.ts'
 import type { ChangedLink, Impact } from './types.ts'
 
@@ -15,16 +17,20 @@ export function findImpact(project: Project, ref: string | undefined): Impact {
   const comparison = compare(project, past)
   const { newName } = comparison
   const { added, removed, broken } = compareLinks(comparison)
+  const { mentions, outdated, notes } = findDrift(project, { past })
   const remaining = past.project.graph.files
     .map((from) => ({ from, to: newName(from) }))
     .filter(({ to }) => project.graph.documents.has(to))
   return {
     base: past.base,
+    drift: { mentions, outdated },
+    orphaned: findOrphans(comparison),
     sections: findChangedSections(comparison),
     code: findChangedCode(comparison),
     links: { added: added.map(describe), removed: removed.map(describe), broken: broken.map(describe) },
     lost: compareGovernors(project.graph, past, remaining).map(({ to, lost }) => ({ file: to, artifacts: lost })),
     unreviewed: listUnreviewed(project),
+    notes,
   }
 }
 

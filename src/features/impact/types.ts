@@ -1,13 +1,28 @@
 // What `impact --format json` prints. Lines count from 1.
 import type { Tag } from '../../model/annotation.ts'
+import type { Findings } from '../drift/known.ts'
 
 export interface Impact {
   base: { ref: string; commit: string }
+  /** What the branch has made wrong in documents. The JSON holds it in its public form. */
+  drift: Findings
+  orphaned: Orphan[]
   sections: ChangedSection[]
   code: ChangedFile[]
   links: { added: ChangedLink[]; removed: ChangedLink[]; broken: ChangedLink[] }
   lost: { file: string; artifacts: string[] }[]
   unreviewed: string[]
+  /** What could not be compared, and why. */
+  notes: string[]
+}
+
+/** A document or section whose last code the branch has taken away, and which it has not edited. */
+export interface Orphan {
+  target: string
+  file: string
+  line: number
+  /** The files that had linked it. */
+  code: string[]
 }
 
 export interface ChangedSection {

@@ -11,6 +11,7 @@ import { createBundleTable } from './bundles.ts'
 import { type CandidateOptions, findCandidates } from './candidates.ts'
 import { collectSpecs, listSpecs } from './coverage.ts'
 import type { GraphEdge, Locate, PageData, PageSubject, PathEdges } from './data.ts'
+import { listDocumentsToMend } from './mending.ts'
 import { findUnlinked } from './unlinked.ts'
 
 /** Gathers all that the page shows. */
@@ -58,6 +59,7 @@ export function collectPageData(project: Project, options: CandidateOptions = {}
     overview: bundleTable.ofIndex(),
     ...bundleTable.contents,
     ...collectProblems(project),
+    toMend: listDocumentsToMend(project, options),
   }
 }
 

@@ -112,8 +112,16 @@ export interface PageBundle {
   listings: PageListing[]
 }
 
-export interface PageProblem extends PublicDiagnostic {
+export interface PageProblem extends Omit<PublicDiagnostic, 'code'> {
+  code: string
   frame: string
+}
+
+export interface PageDocumentToMend {
+  file: string
+  /** An agent loads it by itself, or a link gives it to one. */
+  isForAgents: boolean
+  findings: PageProblem[]
 }
 
 export interface PageData {
@@ -132,6 +140,8 @@ export interface PageData {
   paragraphs: string[]
   /** The worst first. */
   problems: PageProblem[]
+  /** The most pressing first. */
+  toMend: PageDocumentToMend[]
   accepted: number
   /** How many errors stop a build. */
   buildErrors: number

@@ -42,3 +42,13 @@ export function readConflictStages(root: string, file: string): (string | undefi
   const names = [1, 2, 3].map((stage) => `:${stage}:./${file}`)
   return readBlobs(root, names).map((bytes) => bytes && decode(bytes))
 }
+
+/** The same for names such as `COMMIT:./file`. In a partial clone, git stops at one whose content it lacks. */
+export function readBlobsThatExist(root: string, names: string[]): (Buffer | undefined)[] {
+  try {
+    return names.length > 0 ? readBlobs(root, names) : []
+  } catch (error) {
+    if (!(error instanceof ContextiaError)) throw error
+    return names.length === 1 ? [undefined] : names.flatMap((name) => readBlobsThatExist(root, [name]))
+  }
+}

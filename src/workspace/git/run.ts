@@ -30,7 +30,10 @@ export function ask(root: string, ...args: string[]): string | undefined {
 export function demand(...[root, args, options]: Parameters<typeof spawnGit>): Buffer {
   const { error, status, stdout, stderr } = spawnGit(root, args, options)
   if (error) throw new ContextiaError(`This needs git, which could not be run: ${error.message}`)
-  if (status !== 0) throw new ContextiaError(`git ${args[0]} failed: ${stderr.toString().trim().split('\n')[0]}`)
+  if (status !== 0)
+    throw new ContextiaError(
+      `git ${args.find((arg) => !/^-|=/.test(arg))} failed: ${stderr.toString().trim().split('\n')[0]}`,
+    )
   return stdout
 }
 

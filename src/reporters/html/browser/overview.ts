@@ -3,6 +3,7 @@ import { taskList } from './bundle-list.ts'
 import { coverageChart, specList } from './coverage.ts'
 import { anchor, type Child, h, set } from './dom.ts'
 import { sources, ungovernedPanel } from './files.ts'
+import { mendingPanel } from './mending.ts'
 import { data, subject } from './page-data.ts'
 import { buildFailureNotice, problemCard } from './problems.ts'
 import { list, number, panel } from './widgets.ts'
@@ -47,6 +48,7 @@ export function overviewPage(): Child[] {
     ),
     buildFailureNotice(),
     serious.length > 0 && panel('Problems', false, list(serious, problemCard, 3)),
+    mendingPanel(5),
     panel('Specs', 'The least covered first', specs.length > 0 && coverageChart(), specList(8)),
     panel('Open tasks', 'Each bundle against its budget', taskList(8)),
     ungovernedPanel(8),

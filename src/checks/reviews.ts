@@ -6,8 +6,9 @@ import { defineCheck } from './check.ts'
 
 const STALE_LINK = defineRule('stale-link', 'warning', 'Linked text has changed since it was reviewed')
 
-export const driftCheck = defineCheck({
+export const reviewCheck = defineCheck({
   rules: [STALE_LINK],
+  reads: ['graph', 'reviews'],
   *run({ graph, reviews }) {
     if (reviews.size === 0) return
     const accepted = new Map([...reviews].map(([target, fingerprints]) => [idKey(target), fingerprints]))

@@ -1,0 +1,69 @@
+// Tells an agent that is about to stop which documents its own edits have made wrong. It hears of each finding once.
+import { findDrift } from '../../features/drift/drift.ts'
+import { digest } from '../../model/digest.ts'
+import { isWithin } from '../../model/paths.ts'
+import { oneLine, plural } from '../../model/wording.ts'
+import { formatLineOf, toDiagnostics } from '../../reporters/drift.ts'
+import { ask } from '../../workspace/git/run.ts'
+import { loadPast } from '../../workspace/past.ts'
+import type { Project } from '../../workspace/project.ts'
+import type { Conversation } from './conversation.ts'
+import { type HookInput, textIn } from './input.ts'
+import type { Memory } from './memory.ts'
+import { listChangedPaths } from './shell-reads.ts'
+
+const [BASE, TOUCHED, TOLD] = ['edits since ', 'touched ', 'told of ']
+const MAX_FINDINGS = 15
+const MAX_FINDING_LENGTH = 400
+
+/** These outlast a compaction. */
+export const isDriftKey = (key: string): boolean => [BASE, TOUCHED, TOLD].some((start) => key.startsWith(start))
+
+const valuesOf = ({ keys }: Memory, start: string): string[] =>
+  [...keys].flatMap((key) => (key.startsWith(start) ? key.slice(start.length) : []))
+
+export const hasTouchedFiles = (memory: Memory): boolean => valuesOf(memory, BASE).length > 0
+
+/** Notes the paths that a tool call has changed, and before the first of them, the commit that was checked out. */
+export function noteTouched(conversation: Conversation, given: HookInput, edited: string[], command = ''): void {
+  // A patch's deleted and moved files are not among its edits.
+  const patched = Array.from(textIn(given.tool_input).matchAll(/^\*\*\* (?:Delete|Update) File: (.+)/gm), ([, file]) =>
+    file!.trim(),
+  )
+  const files = [...edited, ...patched, ...listChangedPaths(command)].flatMap((path) => {
+    const place = conversation.locate(path)
+    return place?.root === conversation.root ? place.file : []
+  })
+  if (files.length === 0) return
+  const memory = conversation.mainMemory()
+  const base = hasTouchedFiles(memory) ? undefined : ask(conversation.root, 'rev-parse', '--verify', '--quiet', 'HEAD')
+  memory.add([...(base ? [BASE + base] : []), ...files.map((file) => TOUCHED + oneLine(file))])
+}
+
+/** Empty if there is nothing new to say, or if the saying could not be recorded. */
+export function describeOwnDrift(project: Project, memory: Memory): string {
+  const [base] = valuesOf(memory, BASE)
+  // After a rebase or a reset, that commit may have nothing in common with HEAD.
+  if (!project.config.hook.drift || !base || !ask(project.root, 'merge-base', base, 'HEAD')) return ''
+  const touched = valuesOf(memory, TOUCHED)
+  const isOwn = (file: string) => touched.some((path) => isWithin(file, path))
+  const { mentions, outdated } = findDrift(project, { past: loadPast(project, base) })
+  const keyOf = ({ file, message }: { file: string; message: string }) =>
+    TOLD + digest(`${file} ${message.replace(/:\d+$/, '')}`)
+  const fresh = toDiagnostics({
+    // A link that was never right has no cause but its own line.
+    mentions: mentions.flatMap((one) =>
+      [one.file, ...one.causes].some(isOwn) ? { ...one, removedIn: undefined } : [],
+    ),
+    outdated: outdated.filter(({ code }) => isOwn(code.file)),
+  }).filter((finding) => !memory.keys.has(keyOf(finding)))
+  if (fresh.length === 0 || !memory.add(fresh.map(keyOf))) return ''
+
+  const rest = fresh.length - MAX_FINDINGS
+  return [
+    `The edits of this conversation have left ${plural(new Set(fresh.map(({ file }) => file)).size, 'document')} out of date. These lines need mending:`,
+    ...fresh.slice(0, MAX_FINDINGS).map((finding) => `- ${formatLineOf(finding).slice(0, MAX_FINDING_LENGTH)}`),
+    ...(rest > 0 ? [`- … and ${rest} more, which \`contextia drift --since ${base.slice(0, 12)}\` lists.`] : []),
+    'A line that is still true can stay as it is.',
+  ].join('\n')
+}

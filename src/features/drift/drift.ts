@@ -1,0 +1,51 @@
+// What documents say that is no longer so.
+import { byPlace, type Place } from '../../model/diagnostic.ts'
+import type { DeadMention, OutdatedValue } from '../../model/mention.ts'
+import type { Project } from '../../workspace/project.ts'
+import { findDeadMentions } from './dead-mentions.ts'
+import { findDeadEntries } from './entries.ts'
+import { type DriftOptions, openInquiry } from './inquiry.ts'
+import { type Findings, keepFindings } from './known.ts'
+import { findOutdatedValues } from './values.ts'
+
+/** Its findings are sorted by place. */
+export interface Drift extends Findings {
+  /** How many living documents were read. */
+  documents: number
+  /** What could not be checked, and why. */
+  notes: string[]
+}
+
+export function findDrift(project: Project, options: DriftOptions = {}): Drift {
+  const inquiry = openInquiry(project, options)
+  const { repository, documents, past } = inquiry
+  const mentions = [...findDeadMentions(inquiry), ...findDeadEntries(inquiry)].sort(byPlace)
+  const outdated = past ? findOutdatedValues(inquiry, past).sort(byPlace) : []
+  repository.save()
+  // A branch's findings are only some of all, so they replace none.
+  keepFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
+  return { mentions, outdated, documents: documents.length, notes: [...repository.notes, ...(past?.notes ?? [])] }
+}
+
+export interface PublicFindings {
+  mentions: (Pick<DeadMention, keyof Place | 'text' | 'kind' | 'message' | 'now'> & { removedIn?: string })[]
+  outdated: Omit<OutdatedValue, 'blockEnd'>[]
+}
+
+/** As `--json` prints them. */
+export const toPublicFindings = ({ mentions, outdated }: Findings): PublicFindings => ({
+  mentions: mentions.map(({ file, line, column, text, kind, message, removedIn, now }) => ({
+    ...{ file, line, column, text, kind, message },
+    ...(removedIn && { removedIn: removedIn.id }),
+    ...(now && { now }),
+  })),
+  outdated: outdated.map(({ target, file, line, column, text, now, code }) => ({
+    target,
+    file,
+    line,
+    column,
+    text,
+    now,
+    code,
+  })),
+})

@@ -1,0 +1,75 @@
+// The project's own entries that name what has moved or gone: an artifact's `paths`, and the config's `links`.
+import { ownArtifacts } from '../../checks/check.ts'
+import type { ResolvedConfigLink } from '../../graph/graph.ts'
+import type { Scope } from '../../model/artifact.ts'
+import { CONFIG_FILE } from '../../model/config.ts'
+import { placeIn } from '../../model/diagnostic.ts'
+import type { DeadMention } from '../../model/mention.ts'
+import { compileGlob } from '../../parse/glob-matching.ts'
+import { spellPath } from '../rename/links.ts'
+import { describeRemoved } from './dead-links.ts'
+import { findRemovedHeading } from './headings.ts'
+import type { Inquiry } from './inquiry.ts'
+
+/** An entry that never matched is left to `check`: it may name code that is not written yet. */
+export function findDeadEntries(inquiry: Inquiry): DeadMention[] {
+  const { project, isAsked } = inquiry
+  const { graph, config } = project
+  const owners = [
+    ...ownArtifacts(graph).filter((artifact) => !graph.isInactive(artifact)),
+    ...config.links.map(({ paths }) => ({ file: CONFIG_FILE, paths })),
+  ]
+  const unmatched = (scope: Scope) => !scope.negated && graph.scopes.filesMatching(scope).length === 0
+  return [
+    ...owners.flatMap(({ file, paths }) =>
+      isAsked(file) ? paths.filter(unmatched).flatMap((scope) => judgeScope(inquiry, file, scope) ?? []) : [],
+    ),
+    ...(isAsked(CONFIG_FILE) ? graph.configLinks.flatMap((link) => judgeTarget(inquiry, link) ?? []) : []),
+  ]
+}
+
+function judgeScope({ history, tree }: Inquiry, file: string, scope: Scope): DeadMention | undefined {
+  const tests = scope.globs.map(compileGlob)
+  const matched = history()
+    .listFiles()
+    .filter((path) => tests.some((test) => test(path)))
+  if (matched.length === 0 || matched.some((path) => tree.isLeftOut(path))) return undefined
+  // A glob has moved with the folder that it starts in.
+  const path = scope.value.replace(/\/$|(^|\/)[^/]*[*?{].*/, '')
+  const now = tree.has(path) ? undefined : history().findPath(path)?.now
+  const isDeleted = matched.every((one) => !history().findPath(one)!.now)
+  return {
+    ...{ ...placeIn(file, scope), kind: 'path', text: scope.value, now },
+    message: now || path === scope.value ? describeRemoved({ path, now }) : `${scope.value} no longer matches a file`,
+    ...{ removedIn: history().findPath(matched[0]!)!.removal.commit, causes: matched },
+    ...(now && { edits: [{ ...placeIn(file, scope), from: path, to: now }] }),
+    ...(file === CONFIG_FILE && isDeleted && { canBeDropped: true }),
+  }
+}
+
+function judgeTarget(inquiry: Inquiry, { annotation, found }: ResolvedConfigLink): DeadMention | undefined {
+  const text = annotation.target
+  const at = placeIn(CONFIG_FILE, annotation.inConfig)
+  const finding = { ...at, kind: 'link' as const, text }
+  if (found.kind === 'none') {
+    const removed = [found.path, `${found.path}.md`].map((path) => inquiry.history().findPath(path)).find(Boolean)
+    if (!removed) return undefined
+    const { now, removal, files } = removed
+    return {
+      ...{ ...finding, message: describeRemoved(removed), removedIn: removal.commit, causes: files, now },
+      ...(now
+        ? { edits: [{ ...at, from: found.head, to: spellPath(found.head, now, '')[0]! }] }
+        : { canBeDropped: true }),
+    }
+  }
+  if (found.kind !== 'artifact' || found.missing !== '#') return undefined
+  const { artifact, head, label = '' } = found
+  const removed = findRemovedHeading(inquiry, artifact.file, label)
+  if (!removed) return undefined
+  const { removedIn, now } = removed
+  return {
+    ...{ ...finding, removedIn, causes: [artifact.file] },
+    message: now ? `${artifact.file}#${label} is now #${now}` : `${artifact.file} has no heading #${label}`,
+    ...(now && { now: `${artifact.file}#${now}`, edits: [{ ...at, from: text, to: `${head}#${now}` }] }),
+  }
+}

@@ -1,0 +1,38 @@
+// `drift --fix`: follows what has only moved, and drops the config's links to files that were deleted.
+import { CONFIG_FILE } from '../../model/config.ts'
+import type { TextEdit } from '../../model/diagnostic.ts'
+import { groupBy } from '../../model/maps.ts'
+import type { DeadMention } from '../../model/mention.ts'
+import { applyTextEdits } from '../../parse/text-edits.ts'
+import { dropFromLinks } from '../../workspace/config-links.ts'
+import { type FileChange, planChangeOf } from '../../workspace/edits.ts'
+import type { Project } from '../../workspace/project.ts'
+
+export interface FixPlan {
+  changes: FileChange[]
+  fixed: DeadMention[]
+}
+
+export const isFixable = ({ edits, canBeDropped }: DeadMention): boolean => Boolean(edits?.length || canBeDropped)
+
+/** Nothing is written. An entry that the config's layout does not let go is left for a person. */
+export function planFixes({ files, layout }: Project, mentions: DeadMention[]): FixPlan {
+  const fixed: DeadMention[] = []
+  const changes = [...groupBy(mentions.filter(isFixable), ({ file }) => file)].map(([file, inFile]) => {
+    const actual = layout.actual.get(file) ?? file
+    const edits: TextEdit[] = inFile.flatMap(({ edits = [] }) => edits)
+    return planChangeOf(actual, files.read(actual), (before = '') => {
+      let { text } = applyTextEdits(before, edits)
+      for (const mention of inFile) {
+        const dropped =
+          file === CONFIG_FILE && mention.canBeDropped
+            ? dropFromLinks(text, mention.kind === 'path' ? 'paths' : 'specs', mention.text)
+            : text
+        if (dropped !== undefined) fixed.push(mention)
+        text = dropped ?? text
+      }
+      return text
+    })
+  })
+  return { changes: changes.filter(({ before, after }) => before !== after), fixed }
+}

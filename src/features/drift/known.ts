@@ -1,0 +1,130 @@
+// What is known to be out of date without asking git: dead links, which the files show, and the findings of the last
+// searches for drift, as far as they still hold. Live answers, the hook and the editor go by this.
+import { describeDeadLink, mayHoldLinks } from '../../checks/doc-links.ts'
+import { createMentionResolver, isLiving } from '../../graph/mentions/resolver.ts'
+import { type Artifact, isMarkdown } from '../../model/artifact.ts'
+import { placeIn } from '../../model/diagnostic.ts'
+import { digest } from '../../model/digest.ts'
+import { getOrCreate, groupBy, lazy } from '../../model/maps.ts'
+import type { DeadMention, Mention, OutdatedValue } from '../../model/mention.ts'
+import { escapeRegExp } from '../../parse/languages.ts'
+import { anyCacheFolder, openCache } from '../../workspace/cache.ts'
+import type { Project } from '../../workspace/project.ts'
+
+export interface Findings {
+  mentions: DeadMention[]
+  outdated: OutdatedValue[]
+}
+
+export interface KnownFindings {
+  mentions: (DeadMention & Pick<Mention, 'blockEnd'>)[]
+  outdated: OutdatedValue[]
+}
+
+/** A value is out of date for as long as its line in the document, and the one in the code, read as they did. */
+interface Stored {
+  mentions: DeadMention[]
+  outdated: (OutdatedValue & { lineDigest: string; codeDigest: string })[]
+}
+
+const openStore = (root: string) => openCache<Stored>(root, 'drift', 0, anyCacheFolder(root))
+const NOTHING: Stored = { mentions: [], outdated: [] }
+
+const digestLines = ({ tree }: Project, file: string): string[] =>
+  (tree.readText(file) ?? '').split('\n').map((line) => digest(line.trim()))
+
+/** `isReplaced` tells the documents whose earlier dead mentions are forgotten. */
+export function keepFindings(
+  project: Project,
+  { mentions, outdated }: Findings,
+  isReplaced: (file: string) => boolean,
+): void {
+  const store = openStore(project.root)
+  const earlier = store.get('findings') ?? NOTHING
+  const values = outdated.map((value) => ({
+    ...value,
+    lineDigest: digestLines(project, value.file)[value.line - 1]!,
+    codeDigest: digestLines(project, value.code.file)[value.code.line - 1]!,
+  }))
+  const distinct = <T>(all: T[], keyOf: (one: T) => string) => [
+    ...new Map(all.map((one) => [keyOf(one), one])).values(),
+  ]
+  const kept: Stored = {
+    mentions: distinct([...earlier.mentions.filter(({ file }) => !isReplaced(file)), ...mentions], keyOfMention),
+    outdated: distinct(
+      [...earlier.outdated.filter((value) => locateValue(project, value).length > 0), ...values],
+      ({ file, lineDigest, column }) => `${file} ${lineDigest} ${column}`,
+    ),
+  }
+  if (JSON.stringify(kept) === JSON.stringify(earlier)) return
+  store.set('findings', kept)
+  store.save()
+}
+
+const keyOfMention = ({ file, kind, text }: Pick<DeadMention, 'file' | 'kind' | 'text'>): string =>
+  `${file} ${kind} ${text}`
+
+function locateValue(project: Project, value: Stored['outdated'][number]): OutdatedValue[] {
+  const line = digestLines(project, value.file).indexOf(value.lineDigest) + 1
+  const codeLine = digestLines(project, value.code.file).indexOf(value.codeDigest) + 1
+  const moved = { line, blockEnd: value.blockEnd + line - value.line, code: { ...value.code, line: codeLine } }
+  return line > 0 && codeLine > 0 ? [{ ...value, ...moved }] : []
+}
+
+const readers = new WeakMap<Project, ReturnType<typeof createReader>>()
+
+/** `artifact` is the file's, if it is one. */
+export const findKnown = (project: Project, file: string, artifact?: Artifact): KnownFindings =>
+  getOrCreate(readers, project, () => createReader(project))(file, artifact)
+
+/** For the artifacts, and the other documents that the last searches found something in. */
+export function findAllKnown(project: Project): Findings {
+  const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
+  const artifacts = new Map(project.graph.artifacts.map((artifact) => [artifact.file, artifact]))
+  const files = new Set([...mentions, ...outdated].map(({ file }) => file).concat([...artifacts.keys()]))
+  const known = [...files].filter(isMarkdown).map((file) => findKnown(project, file, artifacts.get(file)))
+  return { mentions: known.flatMap((one) => one.mentions), outdated: known.flatMap((one) => one.outdated) }
+}
+
+function createReader(project: Project): (file: string, artifact: Artifact | undefined) => KnownFindings {
+  const { tree, graph } = project
+  const stored = openStore(project.root).get('findings') ?? NOTHING
+  const [byKey, byFile] = [groupBy(stored.mentions, keyOfMention), groupBy(stored.mentions, ({ file }) => file)]
+  const resolver = lazy(() => createMentionResolver(tree))
+
+  function judge(file: string, mention: Mention): KnownFindings['mentions'] {
+    const [known] = byKey.get(keyOfMention({ ...mention, file })) ?? []
+    if (mention.kind !== 'link' && (!known || mention.isAside)) return []
+    const meaning = resolver().resolve(mention, file)
+    const at = { ...placeIn(file, mention), kind: mention.kind, text: mention.text, blockEnd: mention.blockEnd }
+    if (!known) {
+      return meaning.is === 'dead'
+        ? [{ ...at, message: describeDeadLink(meaning.path!, meaning.anchor), causes: [] }]
+        : []
+    }
+    // A checkout or a revert brings a name back to the file that it was in.
+    const word = new RegExp(`\\b${escapeRegExp(mention.text.replace(/^--/, ''))}\\b`)
+    const isBack = meaning.is === 'word' && known.causes.some((cause) => word.test(tree.readText(cause) ?? ''))
+    if (meaning.is === 'present' || isBack) return []
+    const edits = known.edits?.map((edit) => ({
+      ...edit,
+      line: edit.line + at.line - known.line,
+      column: edit.column + at.column - known.column,
+    }))
+    return [{ ...known, ...at, edits }]
+  }
+
+  const results = new Map<string, KnownFindings>()
+  return (file, artifact) =>
+    getOrCreate(results, file, () => {
+      const mayHaveAny = byFile.has(file) || !artifact || mayHoldLinks(artifact)
+      const mentions = mayHaveAny && isLiving(graph, tree, file, artifact) ? tree.mentionsOf(file).mentions : []
+      return {
+        mentions: mentions.flatMap((mention) => judge(file, mention)),
+        outdated: stored.outdated.flatMap((value) => (value.file === file ? locateValue(project, value) : [])),
+      }
+    })
+}
+
+export const describeOutdated = ({ text, now, code }: OutdatedValue): string =>
+  `${text} is now ${now || '""'} in ${code.file}:${code.line}`

@@ -1,0 +1,32 @@
+// Documents whose code a branch has deleted, and which it has not edited: they may describe what is no more.
+import { groupBy } from '../../model/maps.ts'
+import { byCodeUnit } from '../../model/order.ts'
+import { contains } from '../../model/spans.ts'
+import type { Comparison } from '../comparison/comparison.ts'
+import type { Orphan } from './types.ts'
+
+/** A target counts if no code links it any more, nor a part of it. An artifact counts too if its `paths` match nothing now. */
+export function findOrphans({ now, past, track, newName, nameToday }: Comparison): Orphan[] {
+  const { graph } = past.project
+  return graph.artifacts
+    .flatMap((old) => {
+      const artifact = track(old)
+      if (!artifact || artifact.opaque || past.changed.has(artifact.file) || now.graph.isInactive(artifact)) return []
+      const isCode = ({ annotation }: { annotation: { tag: string } }) => annotation.tag !== 'test'
+      const kept = now.graph.annotationsOf(artifact).filter(isCode)
+      const byTarget = groupBy(graph.annotationsOf(old).filter(isCode), nameToday)
+      const ofLinks = [...byTarget].flatMap(([target, links]): Orphan | [] => {
+        const { section } = links[0]!
+        const isKept = kept.some((link) => !section || (link.section && contains(section.span, link.section.span)))
+        const line = artifact.bodyLine + (section?.span[0] ?? 0)
+        return isKept ? [] : { target, file: artifact.file, line, code: [...new Set(links.map(({ file }) => file))] }
+      })
+      const hasLostPaths =
+        ofLinks.length + kept.length === 0 && old.paths.length > 0 && now.graph.scopes.filesOf(artifact).length === 0
+      const code = hasLostPaths
+        ? graph.scopes.filesOf(old).filter((file) => !now.graph.documents.has(newName(file)))
+        : []
+      return code.length > 0 ? { target: artifact.id, file: artifact.file, line: 1, code } : ofLinks
+    })
+    .sort((a, b) => byCodeUnit(a.file, b.file) || a.line - b.line)
+}

@@ -1,0 +1,44 @@
+// What a file's path tells about it.
+
+const inFolder = (names: string): RegExp => new RegExp(`(^|/)[._]?(${names})/`, 'i')
+const matchesAny =
+  (...patterns: RegExp[]) =>
+  (file: string): boolean =>
+    patterns.some((pattern) => pattern.test(file))
+
+/** It tells of the past, or is another project's. */
+export const isPastPath = matchesAny(
+  inFolder('archived?s?|deprecated|obsolete|superseded|quarantined?|attic|changesets?|changelogs?'),
+  inFolder('releases|release[-_]notes|versioned_docs|licen[cs]es|vendor|third[-_]party'),
+  /(^|\/)(change[-_]?log|release[-_]notes|licen[cs]e|copying|code[-_]of[-_]conduct)([-_.][^/]*)?\.\w+$/i,
+  // In lower case and below the root, these may be features of the product.
+  /\/(CHANGES|HISTORY|NEWS|RELEASES|NOTICE|AUTHORS|CONTRIBUTORS)\.\w+$/,
+  /^(changes|history|news|releases|notice|authors|contributors)\.\w+$/i,
+)
+
+/** It tells of work to come, or is a template or test data. */
+export const isWorkPath = matchesAny(
+  inFolder('plans?|planning|tasks|changes|proposals|drafts|handoffs?|blog|fixtures|testdata|templates?|issue_template'),
+  /(^|[-_. /])(plan|tasks|todo|roadmap|handoff|checklist|template)([-_. ][^/]*)?\.\w+$/i,
+)
+
+/** It is true of one moment: a dated note, a proposal, a record of work, a guide from one version to the next, or a test's snapshot. */
+export const isDatedPath = matchesAny(
+  inFolder(
+    'rfcs?|post-?mortems?|meetings?|meeting[-_]notes|journal|_*snapshots_*|_*fixtures_*|v?\\d+\\.[\\dx]+(?:\\.\\d+)?',
+  ),
+  inFolder('initiatives|epics|sprints|work[-_]?items|tickets|investigations|spikes|research|audits|reports|reviews'),
+  /[-_.](old|orig|bak|backup)\.\w+$/i,
+  /(^|\/)(?<!(?:adrs?|decisions)\/)20\d\d-\d\d-\d\d/,
+  /(^|\/)(migration|migrating|upgrade|upgrading|breaking[-_]changes)([-_./](guide|notes|from|to|v?\d)[^/]*)?\.\w+$/i,
+)
+
+export const isTestPath = matchesAny(
+  inFolder('tests?|_tests__|e2e(?:-tests)?|testdata|_*fixtures_*'),
+  /[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$/,
+)
+
+/** What lies there stands for a user's project, whose files have the same names as the ones that documents tell users about. */
+export const isSamplePath = matchesAny(
+  inFolder('examples?|samples?|demos?|playgrounds?|templates?|_*fixtures_*|testdata|scaffold'),
+)

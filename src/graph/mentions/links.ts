@@ -1,0 +1,92 @@
+// Where a Markdown link leads. It is dead only if it works neither on GitHub nor on a site that is made from the files.
+import posix from 'node:path/posix'
+import { type Artifact, isMarkdown } from '../../model/artifact.ts'
+import { getOrCreate } from '../../model/maps.ts'
+import { foldersAbove, isOutside, parentOf } from '../../model/paths.ts'
+import { escapeRegExp } from '../../parse/languages.ts'
+import { createSectionLookup } from '../section-lookup.ts'
+import { percentDecode } from '../targets.ts'
+import { FOREIGN, type Meaning } from './meaning.ts'
+import type { Tree } from './tree.ts'
+
+/** A file on the main branch. An address with a tag or a commit stays true whatever happens later. */
+const HOSTED = /^https:\/\/([^/]+\/.+?)\/(?:-\/)?(?:blob|tree|raw|edit)\/(?:main|master|trunk|develop|dev|HEAD)\//
+const PLACEHOLDER = /[{}<>$*|…\\]|\.\.\.|^(\.\/)?(path\/to|link|url|todo|tbd|x+|foo)(?![\w-])|\bpath-?to\b|NNN|XXX/i
+/** These the host or the browser provides. */
+const BUILT_IN_ANCHOR = /^(L\d+.*|top|readme|fn.*|[:/!].*|)$/i
+/** A page gets more headings from such directives when its site is built. */
+const INCLUDES =
+  /<!--\s*@include|--8<--|^:{3} +[\w]+\.[\w.]+ *$|\{% *include|\{\{[<%#]|^import .* from |^<[A-Z]\w+[\s/]/m
+
+/** A link's address in three parts. `start` is the host, repository and branch of an absolute one. */
+export function splitAddress(address: string): { start: string; path: string; rest: string } {
+  const start = HOSTED.exec(address)?.[0] ?? ''
+  const [path] = /^[^#?]*/.exec(address.slice(start.length))!
+  return { start, path, rest: address.slice(start.length + path.length) }
+}
+
+const lookups = new WeakMap<Artifact, ReturnType<typeof createSectionLookup>>()
+
+export const findAnchor = (document: Artifact, anchor: string): ReturnType<ReturnType<typeof createSectionLookup>> =>
+  getOrCreate(lookups, document, () => createSectionLookup(document.outline.sections))(
+    anchor.replace(/^user-content-/, ''),
+  )
+
+function hasAnchor(document: Artifact, anchor: string): boolean {
+  if (BUILT_IN_ANCHOR.test(anchor) || document.opaque || findAnchor(document, anchor)) return true
+  const asId = new RegExp(`\\b(id|name|slug)=\\{?["']?${escapeRegExp(anchor)}(?![\\w-])`, 'i')
+  return asId.test(document.body) || INCLUDES.test(document.body)
+}
+
+/** The files that a site may serve for a path. */
+function pagesAt(path: string): string[] {
+  const stem = path.replace(/\.html?$|\/index\.html?$/, '')
+  const pages = ['.md', '.mdx', '/index.md', '/index.mdx', '/README.md'].map((ending) => stem + ending)
+  return [path, ...pages, ...(path.endsWith('.md') ? [`${path}x`] : [])]
+}
+
+/** `repositories` gives the project's own addresses, as in `github.com/owner/name`, in lower case. */
+export function createLinkResolver(
+  tree: Tree,
+  repositories: () => string[],
+): (address: string, from: string) => Meaning {
+  /** The paths that an address may mean, the likeliest first. */
+  function listReadings(path: string, from: string): string[] {
+    const folders = foldersAbove(from).reverse()
+    // A site's root may be any folder above the page, and may serve a folder of assets.
+    const fromSiteRoots = [...folders, '.'].flatMap((root) =>
+      ['', 'public', 'static'].map((at) => posix.join(root, at, path)),
+    )
+    if (path.startsWith('/')) return [path.slice(1), ...fromSiteRoots]
+    const direct = posix.join(parentOf(from), path)
+    // MkDocs serves `a.md` as the folder `a/`. Agents read a path in their own files from the root.
+    const asFolder = isMarkdown(path) ? [] : [posix.join(from.replace(/\.\w+$/, ''), path)]
+    return [direct, ...asFolder, ...(/^\.[^/]+\//.test(from) && !path.startsWith('..') ? [posix.normalize(path)] : [])]
+  }
+
+  return (address, from) => {
+    const { start, path: written, rest } = splitAddress(address)
+    const path = percentDecode(written).normalize()
+    const anchor = percentDecode(/#(.*)/.exec(rest)?.[1] ?? '')
+    const isOwn =
+      start && repositories().includes(HOSTED.exec(start)![1]!.toLowerCase()) && path.startsWith(tree.prefix())
+    if (start ? !isOwn : /^([a-z][\w+.-]*:|\/\/|[@~]|www\.)|^[\w.+-]+@/i.test(address)) return FOREIGN
+    if (PLACEHOLDER.test(path + anchor)) return FOREIGN
+
+    const all = start ? [path.slice(tree.prefix().length)] : path ? listReadings(path, from) : [from]
+    const readings = all.map((reading) => reading.replace(/^\.$|\/+$/g, ''))
+    const found = readings.flatMap(pagesAt).filter((page) => page === '' || tree.has(page))
+    if (found.length > 0) {
+      const pages = found.filter(isMarkdown)
+      const lacksAnchor =
+        anchor && pages.length > 0 && !pages.some((page) => hasAnchor(tree.readDocument(page), anchor))
+      return lacksAnchor ? { is: 'dead', path: pages[0]!, anchor } : { is: 'present', path: found[0]! }
+    }
+    if (isOutside(readings[0]!) || readings.flatMap(pagesAt).some((page) => tree.isLeftOut(page))) return FOREIGN
+    // Without an extension it may be a route of a site, or GitHub's own `../../issues`.
+    const namesFile = path.startsWith('/')
+      ? isMarkdown(path)
+      : /\.(?!html?$|com$|org$|io$|dev$|net$)[a-z]\w*$/i.test(path)
+    return start || namesFile ? { is: 'dead', path: readings[0]! } : { is: 'absent', paths: readings.flatMap(pagesAt) }
+  }
+}

@@ -1,0 +1,40 @@
+// Which file or folder a path in a document means: from the document, from the root, or as the end of a longer path.
+import posix from 'node:path/posix'
+import { groupBy, lazy } from '../../model/maps.ts'
+import { foldersAbove, isOutside } from '../../model/paths.ts'
+import { FOREIGN, type Meaning } from './meaning.ts'
+import type { Tree } from './tree.ts'
+
+/** A path may leave off a file's extension, as an import does, or name a TypeScript file by what it compiles to. */
+const nameKey = (path: string): string => posix.basename(path).replace(/(?<=.)\.\w+$/, '')
+
+/** Gives those of some files, and of their folders, whose path ends in a given one. */
+export function indexEndings(files: Iterable<string>): (ending: string) => string[] {
+  const byName = lazy(() => groupBy(new Set([...files].flatMap((file) => [file, ...foldersAbove(file)])), nameKey))
+  return (ending) => {
+    const namesakes = new Set([nameKey(ending), posix.basename(ending)].flatMap((key) => byName().get(key) ?? []))
+    const endsSo = (path: string) => `/${path}`.endsWith(`/${ending}`)
+    const exact = [...namesakes].filter(endsSo)
+    return exact.length > 0 ? exact : [...namesakes].filter((path) => endsSo(path.replace(/\.\w+$/, '')))
+  }
+}
+
+export function createPathResolver(tree: Tree): (written: string, from: string) => Meaning {
+  const endingIn = indexEndings(tree.files)
+  return (written, from) => {
+    // `@scope/name` is a package, while `@/` stands for a source folder.
+    if (/^@[^/]/.test(written)) return FOREIGN
+    const path = posix.normalize(written.normalize().replace(/^@\//, '')).replace(/^\/|\/$/g, '')
+    const folders = foldersAbove(from).reverse()
+    const starts = path.startsWith('..') ? [folders[0] ?? ''] : [folders[0] ?? '', '', ...folders.slice(1)]
+    const paths = [...new Set(starts.map((folder) => posix.join(folder, path)))].filter((one) => !isOutside(one))
+    const direct = paths.find((one) => tree.has(one))
+    if (direct) return { is: 'present', path: direct }
+
+    const ending = path.replace(/^(\.\.\/)+/, '')
+    const [only, ...others] =
+      [ending, ending.replace(/js(x?)$/, 'ts$1')].map(endingIn).find(({ length }) => length) ?? []
+    if (only) return others.length > 0 ? { is: 'present' } : { is: 'present', path: only }
+    return paths.length === 0 ? FOREIGN : { is: 'absent', paths, ending }
+  }
+}

@@ -1,0 +1,69 @@
+// The one resolver of mentions. One that resolves is a link from a document to code; one that has stopped is drift.
+import { type Artifact, KINDS } from '../../model/artifact.ts'
+import { lazy } from '../../model/maps.ts'
+import type { Mention, MentionKind } from '../../model/mention.ts'
+import type { CommandKind } from '../../parse/mentions/words.ts'
+import { isDatedPath, isPastPath, isWorkPath } from '../document-paths.ts'
+import type { Graph } from '../graph.ts'
+import { createLinkResolver } from './links.ts'
+import { FOREIGN, type Meaning } from './meaning.ts'
+import { type Packages, readPackages } from './packages.ts'
+import { createPathResolver } from './paths.ts'
+import type { Tree } from './tree.ts'
+
+export interface MentionResolver {
+  /** `from` is the document. */
+  resolve(mention: Pick<Mention, 'kind' | 'text' | 'owner'>, from: string): Meaning
+  packages: Packages
+}
+
+/** `moreRepositories` are addresses of the project that its files don't give. */
+export function createMentionResolver(tree: Tree, moreRepositories: () => string[] = () => []): MentionResolver {
+  const packages = readPackages(tree)
+  const resolveLink = createLinkResolver(
+    tree,
+    lazy(() => [...packages.repositories(), ...moreRepositories()]),
+  )
+  const resolvePath = createPathResolver(tree)
+  const byKind: Record<MentionKind, MentionResolver['resolve']> = {
+    link: ({ text }, from) => resolveLink(text, from),
+    path: ({ text }, from) => resolvePath(text, from),
+    command: ({ text, owner }) =>
+      packages.hasCommand(owner as CommandKind, text) ? { is: 'present' } : { is: 'absent', paths: [] },
+    import({ text, owner: module }) {
+      const own = packages.ownerOf(module ?? text)
+      if (!own) return FOREIGN
+      if (module) return own.offers(module) ? { is: 'word', spellings: [text] } : FOREIGN
+      return own.offers(text) ? { is: 'present' } : { is: 'dead', path: `${own.folder}package.json` }
+    },
+    identifier: ({ text }) => ({ is: 'word', spellings: spell(text) }),
+  }
+  return { packages, resolve: (mention, from) => byKind[mention.kind](mention, from) }
+}
+
+/**
+ * Libraries derive flags and environment variables from fields: `--dry-run` from `dryRun`, and `APP_MAX_SIZE` from
+ * `max_size`. A field's name in JSON or SQL may differ in its letter case too.
+ */
+function spell(name: string): string[] {
+  const words = name.split(/[-_]+|(?<=[a-z\d])(?=[A-Z])/).flatMap((word) => word.toLowerCase() || [])
+  const hasPrefix = /^--no-|^[A-Z\d]+_[A-Z\d_]+$/.test(name) && (words.length > 2 || name.startsWith('-'))
+  const spellings = [words, ...(hasPrefix ? [words.slice(1)] : [])].flatMap((parts) => {
+    const capitals = parts.map((word) => word[0]!.toUpperCase() + word.slice(1))
+    return [parts.join('_'), parts.join('-'), parts[0] + capitals.slice(1).join(''), capitals.join('')]
+  })
+  return [...new Set([name, ...spellings])]
+}
+
+/** Whether a document is meant to be true today. Work, plans and records of the past are not. */
+export function isLiving(graph: Graph, tree: Tree, file: string, artifact: Artifact | undefined): boolean {
+  const isPlain = !artifact || artifact.type === 'doc'
+  if (isPlain ? isPastPath(file) || isWorkPath(file) || isDatedPath(file) : !isLivingArtifact(graph, artifact))
+    return false
+  return !tree.isSymlinked(file) && tree.mentionsOf(file).isLiving
+}
+
+const isLivingArtifact = (graph: Graph, artifact: Artifact): boolean =>
+  (KINDS[artifact.type].governs === true || artifact.type === 'identity') &&
+  !artifact.external &&
+  !graph.isInactive(artifact)

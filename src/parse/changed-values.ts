@@ -1,0 +1,109 @@
+// The numbers, strings and names that a change to a source file has replaced in place, as in `21` → `28`.
+import { diff } from '../model/libraries.ts'
+import { findComments } from './comments.ts'
+import { blankOut } from './declarations.ts'
+import type { Syntax } from './languages.ts'
+
+type ValueKind = 'number' | 'string' | 'boolean' | 'name'
+
+export interface ChangedValue {
+  kind: ValueKind
+  /** A string without its quotes; a number without separators. */
+  old: string
+  now: string
+  /** In the new text, counted from 0. */
+  line: number
+  /** The names on its line. The first is the one that it is given to, as `limit` in `limit: 5`. */
+  names: string[]
+  isAssigned: boolean
+}
+
+interface Token {
+  kind: ValueKind | 'mark'
+  text: string
+}
+
+const TOKEN = /(["'`])((?:\\.|(?!\1).)*)\1|(?<![\w.])(\d[\d_]*(?:\.\d+)*)(?![\w.])|([\p{L}_$][\p{L}\d_$]*)|\S/gu
+const MAX_LINE_LENGTH = 300
+/** The time of a diff grows with the square of its edits. A file with more has been rewritten, and no value replaced. */
+const MAX_EDITS = 1000
+const MAX_HUNK_LINES = 40
+const TYPE_OR_KEYWORD =
+  /^(const|let|var|val|export|pub|static|final|readonly|return|if|this|self|number|string|boolean|int|str|bool|[ui]\d+|usize)$/
+
+function tokenize(line: string): Token[] {
+  return Array.from(line.slice(0, MAX_LINE_LENGTH).matchAll(TOKEN), ([all, quote, string, number, name]): Token => {
+    if (quote) return { kind: 'string', text: string! }
+    if (number) return { kind: 'number', text: number.replaceAll('_', '') }
+    return { kind: !name ? 'mark' : /^(true|false)$/i.test(name) ? 'boolean' : 'name', text: all }
+  }).filter(({ kind, text }) => kind !== 'mark' || !',;'.includes(text))
+}
+
+/** Whether some code holds a value as a token of its own. */
+export const holdsValue = (lines: string[], value: string): boolean =>
+  lines.some(
+    (line) =>
+      line.replaceAll('_', '').includes(value.replaceAll('_', '')) && tokenize(line).some(({ text }) => text === value),
+  )
+
+export const withoutComments = (text: string, extension: string, syntax: Syntax | undefined): string[] =>
+  (syntax ? blankOut(text, findComments(text, extension, syntax)) : text).split('\n').map((line) => line.trim())
+
+/** The one token in which two lines differ, if it stays of its kind. */
+function findDifference(old: Token[], now: Token[]): number | undefined {
+  const differing = old.length === now.length ? old.flatMap(({ text }, at) => (text === now[at]!.text ? [] : at)) : []
+  const [at] = differing
+  return differing.length === 1 && old[at!]!.kind === now[at!]!.kind && old[at!]!.kind !== 'mark' ? at : undefined
+}
+
+function describe(old: Token, tokens: Token[], at: number, line: number): ChangedValue | [] {
+  // In `"port": 80` and `PORT = 80`, the left side is no value but what the value is given to.
+  const isKey = (index: number) => /^[:=]$/.test(tokens[index + 1]?.text ?? '') && tokens[index + 2]?.text !== '='
+  if (isKey(at) && old.kind !== 'number') return []
+  const isName = ({ kind, text }: Token, index: number) =>
+    kind === 'name' ? !TYPE_OR_KEYWORD.test(text) : kind === 'string' && isKey(index)
+  const names = tokens.flatMap((token, index) =>
+    index !== at && isName(token, index) ? { text: token.text, index } : [],
+  )
+  const key = names.findLast(({ index }) => index < at && isKey(index))
+  return {
+    ...{ kind: old.kind as ValueKind, old: old.text, now: tokens[at]!.text, line },
+    ...{ names: [...(key ? [key] : []), ...names].map(({ text }) => text), isAssigned: key !== undefined },
+  }
+}
+
+/** Both texts as `withoutComments` gives them. */
+export function findChangedValues(before: string[], after: string[]): ChangedValue[] {
+  const options = { context: 0, maxEditLength: MAX_EDITS }
+  const patch = diff().structuredPatch('', '', `${before.join('\n')}\n`, `${after.join('\n')}\n`, '', '', options)
+  return (patch?.hunks ?? []).flatMap(({ lines, newStart }) => {
+    const [removed = [], added = []] = ['-', '+'].map((mark) =>
+      lines.flatMap((line) => (line[0] === mark ? [tokenize(line.slice(1))] : [])),
+    )
+    if (Math.max(removed.length, added.length) > MAX_HUNK_LINES) return []
+    const inPlace = removed.flatMap((old) => {
+      const twins = added.flatMap((now, row) => (findDifference(old, now) === undefined ? [] : row))
+      // One of several alike, as in a list of strings, has not been replaced by any one other.
+      const rivals = removed.filter((other) => findDifference(other, added[twins[0]!] ?? []) !== undefined)
+      if (twins.length !== 1 || rivals.length !== 1) return []
+      const [row] = twins as [number]
+      const at = findDifference(old, added[row]!)!
+      return describe(old[at]!, added[row]!, at, newStart - 1 + row)
+    })
+    return inPlace.length > 0 ? inPlace : findSwappedNumber(removed, added, newStart - 1)
+  })
+}
+
+/** A few lines may be rewritten around a number. It has changed if it is the only one that went, and one other came. */
+function findSwappedNumber(removed: Token[][], added: Token[][], start: number): ChangedValue[] {
+  const only = (lines: Token[][], others: Token[][]) => {
+    const fresh = lines
+      .flat()
+      .filter(({ kind, text }) => kind === 'number' && !others.flat().some((other) => other.text === text))
+    return fresh.length === 1 ? fresh[0] : undefined
+  }
+  const [old, now] = [only(removed, added), only(added, removed)]
+  if (!old || !now || Math.max(removed.length, added.length) > 3) return []
+  const row = added.findIndex((tokens) => tokens.includes(now))
+  return [describe(old, added[row]!, added[row]!.indexOf(now), start + row)].flat()
+}

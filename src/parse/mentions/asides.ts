@@ -1,0 +1,62 @@
+// Text that names a thing without claiming that it exists today: it tells of the past, or of what is planned.
+// The words are English. In another language, history alone keeps such text from being reported.
+
+const anyOf = (...words: string[]): RegExp => new RegExp(`(?<![\\w./-])(?:${words.join('|')})(?![\\w/-])`, 'i')
+
+const ASIDE_TEXT = anyOf(
+  'removed|deleted|dropped|retired|renamed|replaced|replaces|replacing|superseded|supersedes|migrated|moved|gone',
+  'deletion|removal|(?<=^[\\W\\d]{0,9})(?:delete|remove|drop|rename|replace)',
+  'former|formerly|previous|previously|originally|historically|legacy|old|deprecated|obsolete|used to|no longer',
+  'was|were|had|extracted from|ported from|split (?:from|out of)|instead of|rather than',
+  "(?:does not|doesn't|do not|don't) exist|there is no",
+  'planned|proposed|in (?:the )?future|todo|not yet|will be|would',
+  // As a comment above an example, or the head of a column.
+  '(?<=(?://|#|\\|) ?)(?:before|bad|wrong|v\\d+)(?= ?(?:[:|(]|$))',
+)
+
+const ASIDE_HEADING = anyOf(
+  'removed|removals?|deleted|deprecated|deprecations?|obsolete|legacy|superseded|retired|renamed',
+  'history(?=$)|historical|change ?log|release notes|breaking changes?|what changed|(?:files?) (?:changed|modified|to \\w+)',
+  'migrating|migration(?=$| (?:guide|notes?|path|plan|steps|strategy|from|to))|upgrading|upgrade guide',
+  'plan(?=$|:| [-–—(])|planned|roadmap|future|todo|next steps|follow-ups?|open questions|phase \\d+|proposal|proposed',
+  'alternatives?|(?:options|alternatives) considered|considered options|rejected',
+  '(?<=^)(?:before|context|background|motivation|problem|problem statement)(?=$)',
+)
+
+/** A code span holds no words of the sentence. */
+const withoutCode = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)/g, ' ')
+
+export const isAsideText = (text: string): boolean => ASIDE_TEXT.test(withoutCode(text))
+
+/** An item with a checkbox is a piece of work. */
+export const isTaskItem = (block: string): boolean => /^[\s>]*(?:[-*+]|\d+\.) +\[[ xX]\] /.test(block)
+
+export const isAsideHeading = (heading: string): boolean =>
+  ASIDE_HEADING.test(withoutCode(heading).replace(/^[^\p{L}]+|[^\p{L}\d)]+$/gu, ''))
+
+/** No sentence is looked at further than this from a name, in characters. */
+const REACH = 300
+const SENTENCE_END = /[.!?][*_)]*\s+(?=[\p{Lu}`*[])/gu
+
+/** In code, it is the comments on the line and on the one above. */
+export function sentenceAround(text: string, at: number, isCode: boolean): string {
+  const [before, after] = [text.slice(Math.max(0, at - REACH), at), text.slice(at, at + REACH)]
+  if (isCode) {
+    const lines = `${before.split('\n').slice(-2).join('\n')}${after.split('\n', 1)[0]}`
+    return lines.match(/(?<!\S)(\/\/|#).*/g)?.join('\n') ?? ''
+  }
+  return before.split(SENTENCE_END).at(-1)! + after.split(SENTENCE_END, 1)[0]!
+}
+
+const ASIDE_TITLE = anyOf(
+  'plan(?=$|:| [-–—(]| for)|proposal|rfc|roadmap|change ?log|release notes|post-?mortem|retrospective|handoff',
+  'migration guide|upgrade guide|migrating|upgrading|migration(?=$| (?:from|to))',
+  '(?:audit|investigation|implementation|progress|status|review) (?:report|summary|notes|log)',
+)
+/** In the frontmatter, in a line such as `**Status:** Draft`, or under a heading "Status". */
+const ASIDE_STATUS =
+  /^[\W_]{0,9}status[\W_]{1,20}(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|archived|abandoned|historical|proposed|planned)\b/im
+const OPENING_LENGTH = 1500
+
+export const isLivingDocument = (text: string, title = ''): boolean =>
+  !ASIDE_TITLE.test(withoutCode(title).trim()) && !ASIDE_STATUS.test(text.slice(0, OPENING_LENGTH))
