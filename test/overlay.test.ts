@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { COMMANDS, makeApp, start } from './support/bundlers.ts'
 import { launchChromium } from './support/chromium.js'
-import { readFile, REPO, spec, writeFiles } from './support/project.ts'
+import { config, readFile, REPO, spec, writeFiles } from './support/project.ts'
 
 let browser
 beforeAll(async () => ((browser = await launchChromium()), undefined))
@@ -106,6 +106,18 @@ describe.each(Object.keys(SERVERS))('the overlay of %s', (name) => {
     await expect.poll(() => readFile(root, 'dist/context/paths/tools/a.py.md')).toContain('Edited.')
     await tab.hotUpdate('third')
     expect(await tab.isMarked()).toBe(true)
+  })
+
+  test('shows a dead Markdown link, until its heading is back', async () => {
+    const { root, open } = await serve(name, {
+      ...config('check: { rules: { broken-doc-link: error } }'),
+      ...spec('SPEC-2', '', 'See [the set-up](../../../README.md#set-up).'),
+      'README.md': '# Install\n',
+    })
+    const tab = await open()
+    await expect.poll(tab.overlay).toContain('README.md has no heading #set-up')
+    writeFiles(root, { 'README.md': '# Set-up\n' })
+    await expect.poll(tab.overlay).toBe('')
   })
 
   test('stays away once dismissed, until the errors change', async () => {

@@ -138,7 +138,10 @@ export function judgePath(inquiry: Inquiry, file: string, mention: Mention, mean
     return to && { now, edits: [{ ...placeIn(file, mention), from: mention.text, to }] }
   }
 
-  const direct = paths.flatMap((path) => history().findPath(path) ?? []).slice(0, 1)
+  const withExtension = history()
+    .endingIn(ending)
+    .filter((path) => paths.includes(path.replace(/\.\w+$/, '')))
+  const direct = [...paths, ...withExtension].flatMap((path) => history().findPath(path) ?? []).slice(0, 1)
   const candidates = direct.length > 0 ? direct : findByEnding(inquiry, file, mention, ending)
   const [removed] = candidates
   if (!removed) {

@@ -13,7 +13,7 @@ import type { Tree } from './tree.ts'
 
 export interface MentionResolver {
   /** `from` is the document. */
-  resolve(mention: Pick<Mention, 'kind' | 'text' | 'owner'>, from: string): Meaning
+  resolve: (mention: Pick<Mention, 'kind' | 'text' | 'owner'>, from: string) => Meaning
   packages: Packages
 }
 
