@@ -27,6 +27,7 @@ export const isDatedPath = matchesAny(
   inFolder(
     'rfcs?|post-?mortems?|meetings?|meeting[-_]notes|journal|_*snapshots_*|_*fixtures_*|v?\\d+\\.[\\dx]+(?:\\.\\d+)?',
   ),
+  inFolder('completed|done|backlog|issues'),
   inFolder('initiatives|epics|sprints|work[-_]?items|tickets|investigations|spikes|research|audits|reports|reviews'),
   /[-_.](old|orig|bak|backup)\.\w+$/i,
   /(^|\/)(?<!(?:adrs?|decisions)\/)20\d\d-\d\d-\d\d/,

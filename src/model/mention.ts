@@ -19,6 +19,8 @@ export interface Mention extends Position {
   isInCodeBlock?: true
   /** Its sentence or heading tells of the past or of plans, so it does not claim that the thing exists. */
   isAside?: true
+  /** Its sentence gives an example, or speaks of the reader's own files. It counts only by its full path. */
+  isExample?: true
 }
 
 export interface DocumentMentions {

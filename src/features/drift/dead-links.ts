@@ -7,6 +7,7 @@ import type { Meaning } from '../../graph/mentions/meaning.ts'
 import { placeIn, type TextEdit } from '../../model/diagnostic.ts'
 import type { DeadMention, Mention } from '../../model/mention.ts'
 import { isWithin, parentOf } from '../../model/paths.ts'
+import { isFileName } from '../../parse/mentions/words.ts'
 import type { Removal } from '../../workspace/git/removals.ts'
 import { findRemovedHeading } from './headings.ts'
 import { findPort, type RemovedPath } from './history.ts'
@@ -102,7 +103,7 @@ export function judgeLink(inquiry: Inquiry, file: string, link: Mention, meaning
     const message = `${file} has moved, and its links still start from ${parentOf(former) || './'}`
     return suspect(file, link, { message, removedIn: removal.commit, causes: [former, file], ...withEdits(now, now) })
   }
-  if (meaning.is === 'absent') return undefined
+  if (meaning.is === 'absent' || link.isExample) return undefined
   const path = meaning.path!
   return suspect(file, link, {
     message: describeDeadLink(path, undefined),
@@ -115,23 +116,34 @@ export function judgeLink(inquiry: Inquiry, file: string, link: Mention, meaning
 const COMMON_PATH =
   /^src\/|^(index|main|app|types|utils|config|settings|package|tsconfig|readme|[\w-]+\.config|\.[\w.]+)(\.\w+)?$/i
 
+/** The same goes for the folder of a tool's settings, such as `.claude/skills/`. */
+const TOOL_FOLDER = /^\.[\w-]+\/([\w-]+\/?)?$/
+
 /** The removed paths that end as a mention does. One in a folder that the document names above it is the one meant. */
-function findByEnding({ history, tree }: Inquiry, file: string, { line }: Mention, ending: string): RemovedPath[] {
+function findByEnding(
+  { history, tree }: Inquiry,
+  file: string,
+  { text, line, isExample }: Mention,
+  ending: string,
+): RemovedPath[] {
   const all = history().endingIn(ending)
-  if (all.length === 0) return []
+  if (all.length === 0 || isExample) return []
   const above = tree.mentionsOf(file).mentions.filter((other) => other.kind === 'path' && other.line <= line)
   const folders = [...above.map(({ text }) => text.replace(/^\.?\/|\/$/g, '')).reverse(), posix.dirname(file)]
   const isBelow = (path: string, folder: string) => `/${path}`.includes(`/${folder}/${ending}`)
   const named = folders.map((folder) => all.find((path) => isBelow(path, folder))).find(Boolean)
   const isTelling = (path: string) =>
     isWithin(path, posix.dirname(file)) ||
-    (!COMMON_PATH.test(ending) && !isSamplePath(path) && (!isTestPath(path) || isTestPath(ending)))
+    (!COMMON_PATH.test(ending) &&
+      (isFileName(ending) || text.endsWith('/')) &&
+      !isSamplePath(path) &&
+      (!isTestPath(path) || isTestPath(ending)))
   return (named ? [named] : all.filter(isTelling)).map((path) => history().findPath(path)!)
 }
 
 export function judgePath(inquiry: Inquiry, file: string, mention: Mention, meaning: Meaning): Suspect | undefined {
   const { history, tree } = inquiry
-  if (meaning.is !== 'absent') return undefined
+  if (meaning.is !== 'absent' || TOOL_FOLDER.test(mention.text)) return undefined
   const { paths, ending = '' } = meaning
   const withEdit = (path: string, now: string | undefined) => {
     const to = now && respellPath(mention.text, { path, now }, file)

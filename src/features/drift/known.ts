@@ -98,7 +98,7 @@ function createReader(project: Project): (file: string, artifact: Artifact | und
     const meaning = resolver().resolve(mention, file)
     const at = { ...placeIn(file, mention), kind: mention.kind, text: mention.text, blockEnd: mention.blockEnd }
     if (!known) {
-      return meaning.is === 'dead'
+      return meaning.is === 'dead' && !mention.isExample
         ? [{ ...at, message: describeDeadLink(meaning.path!, meaning.anchor), causes: [] }]
         : []
     }

@@ -59,9 +59,11 @@ export function createLinkResolver(
     )
     if (path.startsWith('/')) return [path.slice(1), ...fromSiteRoots]
     const direct = posix.join(parentOf(from), path)
-    // MkDocs serves `a.md` as the folder `a/`. Agents read a path in their own files from the root.
+    // MkDocs serves `a.md` as the folder `a/`.
     const asFolder = isMarkdown(path) ? [] : [posix.join(from.replace(/\.\w+$/, ''), path)]
-    return [direct, ...asFolder, ...(/^\.[^/]+\//.test(from) && !path.startsWith('..') ? [posix.normalize(path)] : [])]
+    // Agents read a path in their own files, which lie in a dot-folder, from the root.
+    const fromRoot = /^\.[^/]+\//.test(from) && !path.startsWith('..') ? [posix.normalize(path)] : []
+    return /^\.\w/.test(path) ? [...fromRoot, direct, ...asFolder] : [direct, ...asFolder, ...fromRoot]
   }
 
   return (address, from) => {

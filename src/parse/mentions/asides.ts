@@ -28,6 +28,10 @@ const withoutCode = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)/
 
 export const isAsideText = (text: string): boolean => ASIDE_TEXT.test(withoutCode(text))
 
+const EXAMPLE = anyOf('e\\.?g\\.?|examples?|for instance|such as|like|your')
+
+export const isExampleText = (text: string): boolean => EXAMPLE.test(withoutCode(text))
+
 /** An item with a checkbox is a piece of work. */
 export const isTaskItem = (block: string): boolean => /^[\s>]*(?:[-*+]|\d+\.) +\[[ xX]\] /.test(block)
 
@@ -56,7 +60,10 @@ const ASIDE_TITLE = anyOf(
 /** In the frontmatter, in a line such as `**Status:** Draft`, or under a heading "Status". */
 const ASIDE_STATUS =
   /^[\W_]{0,9}status[\W_]{1,20}(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|archived|abandoned|historical|proposed|planned)\b/im
+/** The frontmatter of a ticket. */
+const TICKET = /^(?:assignees?:|status: *["']?(?:done|completed|closed|to ?do|in[ -]progress)\b)/im
 const OPENING_LENGTH = 1500
 
 export const isLivingDocument = (text: string, title = ''): boolean =>
-  !ASIDE_TITLE.test(withoutCode(title).trim()) && !ASIDE_STATUS.test(text.slice(0, OPENING_LENGTH))
+  !ASIDE_TITLE.test(withoutCode(title).trim()) &&
+  ![ASIDE_STATUS, TICKET].some((status) => status.test(text.slice(0, OPENING_LENGTH)))

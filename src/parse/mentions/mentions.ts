@@ -1,7 +1,7 @@
 // The one reader of what a Markdown file names: links, paths, commands, imports and identifiers.
 import type { DocumentMentions, Mention } from '../../model/mention.ts'
 import { splitFrontmatter } from '../frontmatter.ts'
-import { isAsideHeading, isAsideText, isLivingDocument, isTaskItem, sentenceAround } from './asides.ts'
+import { isAsideHeading, isAsideText, isExampleText, isLivingDocument, isTaskItem, sentenceAround } from './asides.ts'
 import { findInCodeBlock } from './code-blocks.ts'
 import { findInProse } from './prose.ts'
 import { listTextBlocks, type TextBlock } from './text-blocks.ts'
@@ -41,14 +41,18 @@ function readBlock(block: TextBlock, isUnderAsideHeading: boolean): Mention[] {
   const found: Found[] = (isCode ? findInCodeBlock(text, language) : findInProse(text)).sort((a, b) => a.at - b.at)
   const isAside = found.length > 0 && (isUnderAsideHeading || isTaskItem(text) || isAsideText(intro))
   const locate = createLocator(block)
-  return found.map(({ at, label, ...mention }) => ({
-    ...mention,
-    ...locate(at),
-    ...(label && { label: { text: label.text, ...locate(label.at) } }),
-    blockEnd: block.lastLine,
-    ...(isCode && { isInCodeBlock: true }),
-    ...((isAside || isAsideText(sentenceAround(text, at, isCode))) && { isAside: true }),
-  }))
+  return found.map(({ at, label, ...mention }) => {
+    const sentence = sentenceAround(text, at, isCode)
+    return {
+      ...mention,
+      ...locate(at),
+      ...(label && { label: { text: label.text, ...locate(label.at) } }),
+      blockEnd: block.lastLine,
+      ...(isCode && { isInCodeBlock: true }),
+      ...((isAside || isAsideText(sentence)) && { isAside: true }),
+      ...(isExampleText(sentence) && { isExample: true }),
+    }
+  })
 }
 
 /** Turns offsets in a block into places. It is quickest for offsets that come in order. */
