@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { compile } from '../src/api.ts'
+import { findRuleSources } from '../src/sources/rule-sources.ts'
 import { brief, config, makeProject, norm } from './support/project.ts'
 
 const source = (preset, path) => config(`sources: [{ preset: ${preset}, path: ${path} }]`)
@@ -43,4 +44,83 @@ test("reads a monorepo's paths from its own root", async () => {
   })
   const { diagnostics, index } = await compile({ root: join(top, 'packages/web') })
   expect([diagnostics, Object.keys(index.paths)]).toEqual([[], ['src/a.ts']])
+})
+
+const governorsOf = async (root: string, file: string) => {
+  const { index, diagnostics } = await compile({ root })
+  expect(diagnostics).toEqual([])
+  return (index.bundles[index.paths[file]!]?.items ?? []).map(({ id }) => id).sort()
+}
+
+test("Claude Code's rules govern their paths, and all files if they have none", async () => {
+  const root = makeProject({
+    ...source('claude', '.claude/rules'),
+    '.claude/rules/go/tests.md': '---\npaths:\n  - "*_test.go"\n---\n# Tests\n\nNo sleeping.\n',
+    '.claude/rules/tests.md': '# All\n\nBe brief.\n',
+    'pkg/a_test.go': '',
+    'pkg/a.go': '',
+  })
+  expect(await governorsOf(root, 'pkg/a_test.go')).toEqual(['.claude/rules/go/tests.md', '.claude/rules/tests.md'])
+  expect(await governorsOf(root, 'pkg/a.go')).toEqual(['.claude/rules/tests.md'])
+})
+
+test('an instruction file governs its folder, and its imports, symlinks and copies count once', async () => {
+  const root = makeProject({
+    ...source('instructions', '.'),
+    'CLAUDE.md': '# Root\n\nBe brief.\n',
+    'GEMINI.md': '# Root\r\n\r\nBe brief.\r\n',
+    'app/[id]/AGENTS.md': 'Check the tenant, as in @../../notes/tenants.md. Not `@a.md`, nor @missing.md.\n',
+    'app/[id]/CLAUDE.md': '# Claude\n\n@AGENTS.md\n',
+    'app/[id]/a.ts': '',
+    'notes/tenants.md': 'One database each.\n',
+    'b.ts': '',
+  })
+  symlinkSync('CLAUDE.md', join(root, 'AGENTS.md'))
+  expect(await governorsOf(root, 'app/[id]/a.ts')).toEqual(['CLAUDE.md', 'app/[id]/AGENTS.md', 'notes/tenants.md'])
+  expect(await governorsOf(root, 'b.ts')).toEqual(['CLAUDE.md'])
+})
+
+test("conventions govern all files, or the source's paths", async () => {
+  const root = makeProject({
+    ...config(`sources:
+  - { preset: docs, path: docs }
+  - { preset: conventions, path: docs/style.md }
+  - { preset: conventions, path: rules, paths: [web/, "!**/*.css"] }`),
+    'docs/style.md': '---\ntitle: [\n---\nUse tabs.\n',
+    'rules/a.md': 'No inline styles.\n',
+    'web/a.ts': '',
+    'web/a.css': '',
+  })
+  expect(await governorsOf(root, 'web/a.ts')).toEqual(['docs/style.md', 'rules/a.md'])
+  expect(await governorsOf(root, 'web/a.css')).toEqual(['docs/style.md'])
+})
+
+test("warns in the config of a source's paths that match nothing", async () => {
+  const root = makeProject({ ...source('conventions', 'STYLE.md, paths: wbe/'), 'STYLE.md': 'Use tabs.\n' })
+  expect(brief((await compile({ root })).diagnostics)).toEqual(['broken-path .contextia/config.yaml:1:1'])
+})
+
+test("finds the team's rules by their names, and no product's manual or old copy", () => {
+  const rules = [
+    '.claude/rules/a.md',
+    'api/AGENTS.md',
+    '.github/CONTRIBUTING.md',
+    'rules/ipc.md',
+    'web/docs/style-guide.md',
+  ]
+  const others = [
+    'web/a.ts',
+    'src/rules/a.ts',
+    'docs/rules/a.md',
+    'docs/guide/conventions.md',
+    '_archive/STYLEGUIDE.md',
+  ]
+  expect(findRuleSources([...rules, ...others])).toEqual([
+    { preset: 'claude', path: '.claude/rules' },
+    { preset: 'instructions', path: '' },
+    { preset: 'conventions', path: '.github/CONTRIBUTING.md' },
+    { preset: 'conventions', path: 'rules' },
+    { preset: 'conventions', path: 'web/docs/style-guide.md', paths: ['web/'] },
+  ])
+  expect(findRuleSources(others)).toEqual([])
 })

@@ -2,7 +2,7 @@
 import type { ResolvedAnnotation } from '../graph/graph.ts'
 import { rangeOfTarget } from '../model/annotation.ts'
 import type { Artifact } from '../model/artifact.ts'
-import { type Config, CONFIG_FILE } from '../model/config.ts'
+import { type Config, CONFIG_FILE, type Source } from '../model/config.ts'
 import { defineRule, diagnose, type Diagnostic, placeIn, rangeIn, respell } from '../model/diagnostic.ts'
 import { aboutEntry, type CheckInput, defineCheck, ownArtifacts } from './check.ts'
 
@@ -26,7 +26,7 @@ function* checkEntries(artifact: Artifact, { graph, config, nearMisses }: CheckI
   if (artifact.paths.length === 0 || graph.isInactive(artifact)) return
   const isSpec = artifact.type === 'spec'
   const implementations = graph.annotationsOf(artifact).filter(({ annotation }) => annotation.tag === 'spec')
-  for (const scope of artifact.paths.filter(({ negated }) => !negated)) {
+  for (const scope of artifact.paths.filter(({ negated, isImplied }) => !negated && !isImplied)) {
     if (graph.scopes.filesMatching(scope).length === 0) {
       const diagnostic = aboutEntry(BROKEN_PATH, artifact, scope, `${scope.value} matches no file`)
       // A draft may name code that is not written yet.
@@ -92,6 +92,9 @@ export const missingSource = (folder: string): Diagnostic =>
 
 export const unfitSource = (folder: string, preset: string): Diagnostic =>
   aboutConfig(folder, `No file in the source folder ${folder || '.'} fits the preset "${preset}"`, SOURCES_ADVICE)
+
+export const unmatchedSource = ({ path, paths = [] }: Source): Diagnostic =>
+  aboutConfig(path, `The paths of the source ${path || '.'} match no file: ${paths.join(', ')}`, SOURCES_ADVICE)
 
 export const emptySourcePaths = (paths: string[]): Diagnostic =>
   aboutConfig(

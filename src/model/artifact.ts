@@ -74,6 +74,8 @@ export interface Scope extends Entry {
   /** Root-relative patterns without braces, which `value` stands for. */
   globs: string[]
   negated: boolean
+  /** It follows from where the file lies or from the config, and is not written in the file. */
+  isImplied?: true
 }
 
 /** Lines of a body, counted from 0; the end is not included. */

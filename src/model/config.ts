@@ -19,6 +19,8 @@ export interface Source {
   preset: string
   /** Root-relative, without a closing slash; empty for the root. */
   path: string
+  /** The globs that its norms govern, for the preset `conventions`. Without them, all files. */
+  paths?: string[]
 }
 
 /** An entry of `links`: the targets that some files implement, for files that can't be given a comment. */

@@ -15,6 +15,7 @@ export const docsPreset: Preset = {
       (folder) => !USUAL_PATHS.some((usual) => isWithin(folder, usual)),
     ),
   isGeneric: true,
+  skipsIgnored: true,
   holds: isPage,
   parse: (text, { file, source }) => ({
     artifact: { ...parseDocument(file, text), preset: source.preset },

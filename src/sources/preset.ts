@@ -1,10 +1,10 @@
 // What a preset is, and the reader that most of them share.
-import { type Artifact, type ArtifactType, KINDS } from '../model/artifact.ts'
+import { type Artifact, type ArtifactType, KINDS, type Scope } from '../model/artifact.ts'
 import type { Source } from '../model/config.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { stemOf } from '../model/paths.ts'
 import { addOutline, blankArtifact, catchParseError, markDamaged } from '../parse/artifact-steps.ts'
-import type { Parsed } from '../parse/artifact.ts'
+import { type Parsed, parseDocument } from '../parse/artifact.ts'
 import { fromParseError, missingField } from '../parse/diagnostics.ts'
 import { readField } from '../parse/fields.ts'
 import { splitFrontmatter } from '../parse/frontmatter.ts'
@@ -28,6 +28,9 @@ export interface PresetFile {
 /** Reads a YAML file of the tool's. Nothing if it is missing, or if it is faulty, which is then reported. */
 export type ReadSettings = <T>(file: string, parse: (text: string) => T) => T | undefined
 
+/** Where a project file lies once symlinks are followed. Nothing for a path that is no project file. */
+export type RealPath = (file: string) => string | undefined
+
 export interface Preset {
   /** Where `contextia init` looks for it. */
   usualPaths: string[]
@@ -35,16 +38,22 @@ export interface Preset {
   locate?(files: string[], read: (file: string) => string): string[]
   /** Set if the source's folder is the root of another project, which may lie outside this one. Only this part of it is read. */
   projectFolder?: string
-  /** Set if it takes any Markdown. It then leaves out what another source holds, and what the project ignores. */
+  /** Set if it takes any Markdown. It then leaves out what another source holds. */
   isGeneric?: true
+  /** Set if it leaves out what the project ignores. */
+  skipsIgnored?: true
+  /** Set if the source's `path` may be one file. */
+  takesFile?: true
+  /** Set if the source may have `paths`. */
+  takesPaths?: true
   /** Root-relative places of one more file of its own, outside the source's folder. The first that exists is read. */
   outerFile?(source: Source): string[]
   /** Whether a file is one of its own. Both of these take what `pathInSource` gives. */
-  holds(path: string): boolean
+  holds: (path: string) => boolean
   /** Without this, the ID comes from the frontmatter or is the file's path. */
   idFromPath?(path: string): string | undefined
-  /** Adds to each of its files, from all its sources, what the others' names and the tool's settings tell about it. */
-  relate?(places: PresetFile[], read: ReadSettings): PresetFile[]
+  /** Adds to each of its files, from all its sources, what the others' names and the tool's settings tell about it. It may drop some. */
+  relate?(places: PresetFile[], read: ReadSettings, realPath: RealPath): PresetFile[]
   parse(text: string, place: PresetFile): Parsed
   /** Set if its tasks are prose that code may cite. A link by path then gives the text, as that of a document. */
   hasCitableTasks?: true
@@ -121,6 +130,24 @@ function parseFormat(format: Format, text: string, place: PresetFile): Parsed {
   format.finish?.(artifact, text, place)
   return { ...(artifact.id && { artifact }), diagnostics }
 }
+
+/** Reads plain Markdown as a norm whose ID is its path. Faults in its frontmatter are not ours to report. */
+export const parseNorm = (text: string, { file, source, known }: PresetFile, paths: Scope[]): Parsed => ({
+  artifact: { ...parseDocument(file, text), ...known, type: 'norm', preset: source.preset, paths },
+  diagnostics: [],
+})
+
+export const impliedScope = (glob: string): Scope => ({
+  ...readScope({ value: glob, line: 1, column: 1 }),
+  isImplied: true,
+})
+
+/** `folder` ends in a slash, or is empty. Braces in its name are no syntax. */
+export const folderScope = (folder: string): Scope => ({
+  ...impliedScope('**'),
+  value: `${folder}**`,
+  globs: [`${folder}**`],
+})
 
 /** For the tools in which a glob without a slash matches at any depth. */
 export const readLooseGlobs = (artifact: Artifact, field: Field): unknown =>

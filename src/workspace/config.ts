@@ -1,6 +1,6 @@
 import posix from 'node:path/posix'
 import { findRuleCode, RULES } from '../checks/checks.ts'
-import { ARTIFACT_TYPES } from '../model/artifact.ts'
+import { ARTIFACT_TYPES, type Entry, type Scope } from '../model/artifact.ts'
 import {
   AGENTS,
   ASKED_DEPTHS,
@@ -153,27 +153,31 @@ const someOf = <T extends string>(field: Field, choices: readonly T[]): T[] => [
 /** A single item may stand in place of a list. */
 export const itemsOf = (node: YamlNode): YamlNode[] => (node.kind === 'list' ? node.items : [node])
 
-/** The values of the two keys that an item of the list `key` must have. */
-function readPair(node: YamlNode, key: string, names: [string, string], unknown: ReportUnknown) {
+/** The values of the keys that an item of the list `key` may have. */
+function readItem(node: YamlNode, key: string, names: string[], unknown: ReportUnknown) {
   const fields = fieldsOf({ key, value: node })
   for (const field of fields) if (!names.includes(field.name)) unknown(field, names)
   return names.map((wanted) => fields.find(({ name, value }) => name === wanted && !isEmpty(value)))
 }
 
 function readLink(node: YamlNode, unknown: ReportUnknown): ConfigLink {
-  const [paths = [], specs = []] = readPair(node, 'links', ['paths', 'specs'], unknown).map(
+  const [paths = [], specs = []] = readItem(node, 'links', ['paths', 'specs'], unknown).map(
     (field) => field && asEntries(field),
   )
   if (paths.length === 0 || specs.length === 0) throw new ParseError(node, 'A link needs "paths" and "specs"')
+  return { paths: readScopes(paths), specs }
+}
+
+function readScopes(paths: Entry[]): Scope[] {
   const scopes = paths.map(readScope)
   if (scopes.every(({ negated }) => negated)) {
     throw new ParseError(scopes[0]!, 'These paths only leave files out', 'Add one without "!", such as "**".')
   }
-  return { paths: scopes, specs }
+  return scopes
 }
 
 function readSource(node: YamlNode, unknown: ReportUnknown): Source {
-  const [presetField, pathField] = readPair(node, 'sources', ['preset', 'path'], unknown)
+  const [presetField, pathField, pathsField] = readItem(node, 'sources', ['preset', 'path', 'paths'], unknown)
   if (!presetField || !pathField) throw new ParseError(node, 'A source needs a "preset" and a "path"')
 
   const preset = oneOf(asText(presetField), Object.keys(PRESETS), presetField.value)
@@ -183,5 +187,7 @@ function readSource(node: YamlNode, unknown: ReportUnknown): Source {
     throw new ParseError(pathField.value, 'Only a source of preset "contextia" may lie outside the project')
   }
   if (isProject && !path) throw new ParseError(pathField.value, 'A project cannot be its own source')
-  return { preset, path }
+  if (pathsField && !PRESETS[preset]!.takesPaths) unknown(pathsField, [])
+  const paths = pathsField && PRESETS[preset]!.takesPaths ? asEntries(pathsField) : []
+  return { preset, path, ...(paths.length > 0 && { paths: readScopes(paths).map(({ value }) => value) }) }
 }

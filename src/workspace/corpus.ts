@@ -6,6 +6,7 @@ import { getOrCreate, lazy } from '../model/maps.ts'
 import { byCodeUnit } from '../model/order.ts'
 import { isWithin } from '../model/paths.ts'
 import { parseDocument } from '../parse/artifact.ts'
+import { blankManagedBlock } from '../parse/managed-block.ts'
 import type { Corpus, CorpusDocument } from '../rank/corpus.ts'
 import { type DocumentText, readDocumentText } from '../rank/passages.ts'
 import { buildIndex, openIndex, type SectionIndex, type StoredIndex } from '../rank/section-index.ts'
@@ -47,7 +48,7 @@ function createCorpusReader(files: Files): (project: Project) => Corpus {
   /** A file that nothing links and that can't be read is left out: it is no fault of the project. */
   function listFile({ graph, layout }: Project, file: string): Listed | [] {
     const actual = layout.actual.get(file) ?? file
-    const parse = (text: string) => ({ artifact: parseDocument(file, text), diagnostics: [] })
+    const parse = (text: string) => ({ artifact: parseDocument(file, blankManagedBlock(text)), diagnostics: [] })
     const read = lazy(() => readMarkdown(parsing, { file, actual }, 'document', parse).artifact ?? parse('').artifact)
     const request = { file: actual, purpose: file, maxBytes: LIMITS.artifactBytes }
     const result = readByVersion(request, (text) => (text === undefined ? '' : digestContent(read())))

@@ -1,13 +1,15 @@
 // Finds the files that `sources` names. They are read even where git ignores them.
 import { join } from 'node:path'
-import { missingSource, unfitSource } from '../checks/paths.ts'
+import { missingSource, unfitSource, unmatchedSource } from '../checks/paths.ts'
 import { CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import type { Source } from '../model/config.ts'
 import { LIMITS } from '../model/limits.ts'
+import { lazy } from '../model/maps.ts'
 import { byCodeUnit } from '../model/order.ts'
 import { isOutside, isWithin, parentOf } from '../model/paths.ts'
 import { isArtifactName } from '../parse/artifact.ts'
 import { fromParseError } from '../parse/diagnostics.ts'
+import { compilePatterns } from '../parse/glob-matching.ts'
 import { ParseError } from '../parse/yaml-node.ts'
 import type { PresetFile, ReadSettings } from '../sources/preset.ts'
 import { inClaimOrder, isPresetFile, presetOf, relateFiles } from '../sources/presets.ts'
@@ -30,19 +32,31 @@ export function listPresetFiles(files: Files, sources: Source[], list: FileList)
     }
   }
   const places = [...found.values()].sort((a, b) => byCodeUnit(a.file, b.file))
-  return relateFiles(places, createSettingsReader(files, list))
+  const projectFiles = lazy(() => new Set(list.files))
+  const realPath = (file: string) => (projectFiles().has(file) ? (list.actual.get(file) ?? file) : undefined)
+  return relateFiles(places, createSettingsReader(files, list), realPath)
 }
 
 function listSource(files: Files, source: Source, list: FileList): string[] {
-  const { projectFolder, isGeneric } = presetOf(source)
+  const { projectFolder, skipsIgnored, takesFile } = presetOf(source)
   const outer = findOuterFile(files, source, list)
   const folder = [source.path, projectFolder].filter(Boolean).join('/')
+  if (source.paths && !list.files.some(compilePatterns(source.paths))) list.diagnostics.push(unmatchedSource(source))
+  if (
+    takesFile &&
+    files.info(folder)?.kind === 'file' &&
+    isPresetFile(source, folder) &&
+    !isOutside(files.resolve(folder))
+  ) {
+    list.folders.push(parentOf(folder))
+    return [folder]
+  }
   if (files.info(folder)?.kind !== 'folder') {
     // A tool may make its folder only with the first spec.
     if (outer.length === 0) list.diagnostics.push(missingSource(folder))
     return outer
   }
-  const all = (isGeneric ? listUnignored : listWithSymlinks)(files, folder && `${folder}/`, list)
+  const all = (skipsIgnored ? listUnignored : listWithSymlinks)(files, folder && `${folder}/`, list)
   const own = all.filter((file) => isPresetFile(source, file))
   // A wrong preset, or a path one level off, would otherwise load nothing without a word.
   if (!projectFolder && own.length === 0 && all.some(isArtifactName))

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import type { Agent } from '../../model/config.ts'
 import { groupBy } from '../../model/maps.ts'
 import { plural } from '../../model/wording.ts'
+import { isLinkAsText } from '../../sources/instructions.ts'
 import { readIfThere } from '../../workspace/disk.ts'
 import { EditRefusal } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
@@ -31,9 +32,6 @@ export interface Arrangement {
   hidesClaudeMd: boolean
   hasAgentsMd: boolean
 }
-
-/** A symlink as git checks it out where there are none. */
-const isLinkAsText = (text = ''): boolean => /^(\.\/)?(AGENTS|CLAUDE|GEMINI)\.md$/.test(text)
 
 function placeOf(root: string, name: string): string {
   const text = readIfThere(join(root, name))

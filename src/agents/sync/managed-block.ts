@@ -1,11 +1,9 @@
 // The few lines that this tool keeps in a file of the user's, such as AGENTS.md.
 import { CONTEXTIA_FOLDER } from '../../model/artifact.ts'
 import { type Config, DEFAULT_OUT_DIR } from '../../model/config.ts'
+import { END, findMarkers, START } from '../../parse/managed-block.ts'
 import { spliceText } from '../../parse/text-edits.ts'
 import { EditRefusal, lineEndOf } from '../../workspace/edits.ts'
-
-const START = '<!-- contextia:start -->'
-const END = '<!-- contextia:end -->'
 
 /** Tags stand in backticks, or Claude Code would take them for imports. */
 export function renderGuide({ outDir, prefix }: Config, command: string, hasServer: boolean): string {
@@ -45,23 +43,10 @@ function removeBlock(text: string, [start, end]: [number, number], eol: string):
   return before + after.replace(/^(\r\n?|\n)/, '') || undefined
 }
 
-/** A marker counts on a line of its own, outside fenced code. */
 function findBlock(text: string): { span?: [start: number, end: number]; openFence?: number } {
-  const markers: { marker: string; at: number; line: number }[] = []
-  let fence: { marker: string; line: number } | undefined
-  let [offset, line] = [0, 0]
-  for (const row of text.split(/(?<=\n|\r(?!\n))/)) {
-    line++
-    const marker = row.trim()
-    const opening = /^(`{3,}(?!.*`)|~{3,})/.exec(marker)?.[0]
-    if (fence) fence = marker === opening && marker.startsWith(fence.marker) ? undefined : fence
-    else if (opening) fence = { marker: opening, line }
-    else if (marker === START || marker === END) markers.push({ marker, line, at: offset + row.indexOf(marker) })
-    offset += row.length
-  }
-
+  const { markers, openFence } = findMarkers(text)
   const [first, second] = markers
-  if (!first) return fence ? { openFence: fence.line } : {}
+  if (!first) return openFence ? { openFence } : {}
   if (first.marker === START && second?.marker === END && markers.length === 2)
     return { span: [first.at, second.at + END.length] }
   const lines = `${second ? 'lines' : 'line'} ${markers.map((marker) => marker.line).join(', ')}`

@@ -1,0 +1,22 @@
+// Claude Code's rule files.
+import { stemOf } from '../model/paths.ts'
+import { definePreset, hyphenate, impliedScope, readLooseGlobs } from './preset.ts'
+
+export const CLAUDE_RULES_FOLDER = '.claude/rules'
+
+export const claudePreset = definePreset(
+  {
+    usualPaths: [CLAUDE_RULES_FOLDER],
+    // Teams keep a rule of one name for several agents, so the name alone would often be a duplicate ID.
+    relate: (places) =>
+      places.map((place) => ({ ...place, known: { id: place.file, aliases: [hyphenate(stemOf(place.file))] } })),
+  },
+  {
+    files: /\.md$/i,
+    type: 'norm',
+    fields: { paths: readLooseGlobs },
+    finish(artifact) {
+      if (artifact.paths.length === 0 && !artifact.damaged) artifact.paths.push(impliedScope('**'))
+    },
+  },
+)

@@ -1,0 +1,13 @@
+// Style guides, CONTRIBUTING.md, a `rules/` folder: plain Markdown that says how all code is to be written.
+import { blankManagedBlock } from '../parse/managed-block.ts'
+import { isInstructionFile } from './instructions.ts'
+import { impliedScope, parseNorm, type Preset } from './preset.ts'
+
+export const conventionsPreset: Preset = {
+  usualPaths: [],
+  skipsIgnored: true,
+  takesFile: true,
+  takesPaths: true,
+  holds: (path) => /\.(md|markdown|mdx)$/i.test(path) && !isInstructionFile(path),
+  parse: (text, place) => parseNorm(blankManagedBlock(text), place, (place.source.paths ?? ['**']).map(impliedScope)),
+}
