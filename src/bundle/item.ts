@@ -139,7 +139,7 @@ export function renderHead(artifact: Artifact, note: string | undefined, withCus
   const { title, file, summary, links, paths, tags, triggers } = artifact
   const followed = links.filter(({ key }) => !UNFOLLOWED_KEYS.includes(key))
   const facts: [string, string | undefined][] = [
-    ['paths', listSome(paths.map(({ value }) => value))],
+    ['paths', listSome(paths.flatMap(({ value, isImplied }) => (isImplied && value === '**' ? [] : value)))],
     ...[...groupBy(followed, ({ key }) => key)].map(([key, group]): [string, string] => [
       key,
       listSome(group.map(({ value }) => value)),

@@ -9,7 +9,7 @@ import { listFolders } from './folders.ts'
 import { createNamer } from './output-names.ts'
 import type { RenderCache } from './render-cache.ts'
 import { type Focus, selectForFiles } from './select.ts'
-import type { Bundle, View } from './types.ts'
+import type { Bundle, Item, View } from './types.ts'
 
 const FOLDER_BUNDLE = '_folder.md'
 export interface Area {
@@ -132,6 +132,10 @@ function assembleFor(file: string, view: View, renderCache: RenderCache): { bund
   return { bundle, items: Int32Array.from(serials).sort().join() }
 }
 
+/** Another tool's rule for all Go files, say, would make an area of every folder that has one. */
+const isForKindOfFile = ({ artifact, reason, via }: Item): boolean =>
+  artifact.preset !== undefined && reason === 'path' && /^\*\*\/[^/]*$/.test(via[0]!)
+
 /** What governs directly in some bundles, and is not in the one above them. */
 function findNewIds(bundles: Bundle[], inherited: Bundle | undefined): string[] {
   const known = new Set(inherited?.items.map(({ artifact }) => artifact))
@@ -139,7 +143,7 @@ function findNewIds(bundles: Bundle[], inherited: Bundle | undefined): string[] 
   return [
     ...new Set(
       items
-        .filter(({ artifact, reason }) => reason !== 'link' && !known.has(artifact))
+        .filter((item) => item.reason !== 'link' && !known.has(item.artifact) && !isForKindOfFile(item))
         .map(({ artifact }) => artifact.id),
     ),
   ]

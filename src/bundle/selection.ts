@@ -6,6 +6,7 @@ import { isExpired } from '../graph/lifetimes.ts'
 import { type Artifact, ARTIFACT_TYPES, KINDS, type Section } from '../model/artifact.ts'
 import type { AskedDepth, Config } from '../model/config.ts'
 import { byCodeUnit } from '../model/order.ts'
+import { breadthOf, chooseConventions, isConvention } from './conventions.ts'
 import type { Choice, Claimant, InclusionReason, Layer, View } from './types.ts'
 
 const PLACES = new Map(ARTIFACT_TYPES.map((type, place) => [type, place]))
@@ -42,7 +43,7 @@ export function describeRetirement(graph: Graph, artifact: Artifact): string | u
 
 export const byPosition = (a: Section, b: Section): number => a.span[0] - b.span[0] || byCodeUnit(a.name, b.name)
 
-interface AddOptions extends Pick<Partial<Choice>, 'asked' | 'pin' | 'note'> {
+interface AddOptions extends Pick<Partial<Choice>, 'asked' | 'pin' | 'note' | 'isBare'> {
   by?: Claimant
 }
 
@@ -86,6 +87,7 @@ export function createSelection({ graph, config, date }: View, depth: AskedDepth
       const asked = pin ? 'full' : (fixed.asked ?? (isBrief ? 'meta' : depth))
       const { reason, via, distance, layer } = inclusion
       choice = { artifact: to, asked, sections: [], claims: [], reason, via, distance, layer, pin, note: fixed.note }
+      if (fixed.isBare) choice.isBare = true
       choices.set(to, choice)
     }
     if (!section) whole.add(to)
@@ -124,16 +126,34 @@ export function createSelection({ graph, config, date }: View, depth: AskedDepth
     follow(from, layer) {
       for (const choice of from) {
         const edges = graph.linksOf(choice.artifact)
-        if (edges.length === 0) continue
+        // What an instruction file imports is a part of it, and gets no room where that has none.
+        if (edges.length === 0 || (choice.asked === 'meta' && choice.artifact.preset === 'instructions')) continue
         const via = [...chainOf(choice), choice.artifact.id]
         for (const edge of edges) add(edge, { reason: 'link', via, distance: choice.distance + 1, layer })
       }
     },
     addGovernors(files, distance, isKept = () => true) {
-      for (const governor of governorsOfAll(graph, files)) {
-        if (!isKept(governor.to)) continue
+      const governors = governorsOfAll(graph, files).filter(({ to }) => isKept(to) && isWanted(to, config))
+      const specific = governors.filter((governor) => !isConvention(governor))
+      for (const governor of specific) {
         const via = 'scope' in governor ? [governor.scope.value] : []
-        add(governor, { reason: via.length > 0 ? 'path' : 'annotation', via, distance, layer: 'semantic' })
+        add(governor, {
+          reason: via.length > 0 ? 'path' : 'annotation',
+          via,
+          distance: distance + breadthOf(governor),
+          layer: 'semantic',
+        })
+      }
+      for (const part of chooseConventions(governors.filter(isConvention), specific, config.pathMaxTokens)) {
+        const inclusion: InclusionReason = {
+          reason: 'path',
+          via: [part.scope.value],
+          distance: distance + 1,
+          layer: 'semantic',
+        }
+        // A link to one of its sections must not grow into a claim on all of it.
+        if (!part.isNamed || !choices.has(part.to))
+          add(part, inclusion, part.isNamed ? { asked: 'meta' } : { isBare: part.isBare })
       }
     },
     addAlwaysOn() {

@@ -172,8 +172,9 @@ function* checkType(
   allowed: ArtifactType[],
 ): Generator<Diagnostic> {
   const { id, type, preset } = artifact
-  // Another tool's plan, such as the design of an OpenSpec change, fits every key as a document does.
-  const isDocument = type === 'doc' || (type === 'plan' && preset !== undefined)
+  // Another tool's plan, such as the design of an OpenSpec change, fits every key as a document does. So does a norm
+  // that is known by its path, such as CONTRIBUTING.md: links to it may be older than its source.
+  const isDocument = type === 'doc' || (preset !== undefined && (type === 'plan' || id === artifact.file))
   if (allowed.length === 0 || isDocument || allowed.includes(type)) return
   yield diagnose(WRONG_TYPE, at, {
     target: { name: id },

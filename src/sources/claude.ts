@@ -6,7 +6,7 @@ export const CLAUDE_RULES_FOLDER = '.claude/rules'
 
 export const claudePreset = definePreset(
   {
-    usualPaths: [CLAUDE_RULES_FOLDER],
+    usualPaths: [],
     // Teams keep a rule of one name for several agents, so the name alone would often be a duplicate ID.
     relate: (places) =>
       places.map((place) => ({ ...place, known: { id: place.file, aliases: [hyphenate(stemOf(place.file))] } })),

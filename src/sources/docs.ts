@@ -1,7 +1,9 @@
-import { isWithin } from '../model/paths.ts'
+import { groupBy } from '../model/maps.ts'
+import { foldersAbove, isWithin, stemOf } from '../model/paths.ts'
 import { parseDocument } from '../parse/artifact.ts'
 import { findDecisionFolder } from './adr.ts'
 import type { Preset } from './preset.ts'
+import { isSetAside } from './set-aside.ts'
 
 const USUAL_PATHS = ['docs', 'doc', 'documentation', 'specs', 'spec']
 const isPage = (path: string): boolean => /\.(md|markdown|mdx)$/i.test(path)
@@ -11,9 +13,12 @@ export const docsPreset: Preset = {
   usualPaths: USUAL_PATHS,
   // Decisions without numbers get no ID from the `adr` preset, but are documents all the same.
   locate: (files) =>
-    [...new Set(files.filter(isPage).flatMap((file) => findDecisionFolder(file) ?? []))].filter(
-      (folder) => !USUAL_PATHS.some((usual) => isWithin(folder, usual)),
-    ),
+    [
+      ...new Set([
+        ...files.filter(isPage).flatMap((file) => findDecisionFolder(file) ?? []),
+        ...findPageFolders(files),
+      ]),
+    ].filter((folder) => !USUAL_PATHS.some((usual) => isWithin(folder, usual))),
   isGeneric: true,
   skipsIgnored: true,
   holds: isPage,
@@ -21,4 +26,28 @@ export const docsPreset: Preset = {
     artifact: { ...parseDocument(file, text), preset: source.preset },
     diagnostics: [],
   }),
+}
+
+/** Both are guesses. */
+const MIN_PAGES = 3
+const MIN_PAGE_SHARE = 0.75
+
+/** Folders whose Markdown is the product, test data, a tool's own files, or tells of the past or of work to come. */
+const NO_DOCUMENTS =
+  /(^|\/)(\.[^/]*|[^/]*[-_]prompts|_*(src|tests?|e2e|snapshots?|public|content|blog|_?posts|news|i18n|locales?|translations?|prompts?|skills?|agents|commands|plans?|planning|tasks|drafts|change(set|log)?s?|releases?|release[-_]notes|licen[cs]es|openspec|backlog)_*)\//i
+const ILLUSTRATION = /\.(png|jpe?g|gif|svg|webp|pdf|drawio|excalidraw|puml|mmd)$|(^|\/)\.[^/]*$/i
+
+/** The folders, of any name, that hold little else than pages. */
+function findPageFolders(files: string[]): string[] {
+  const entries = files
+    .filter((file) => !ILLUSTRATION.test(file) && !isSetAside(file))
+    .flatMap((file) => foldersAbove(file).map((folder) => ({ folder, file })))
+  // A folder of packages has a README in each.
+  const isDocument = (file: string) =>
+    isPage(file) && !NO_DOCUMENTS.test(file) && !/^(readme|changelog|skill|agents|claude)$/i.test(stemOf(file))
+  return [...groupBy(entries, ({ folder }) => folder)].flatMap(([folder, held]) => {
+    const documents = held.filter(({ file }) => isDocument(file)).length
+    const others = held.filter(({ file }) => !isPage(file)).length
+    return documents >= MIN_PAGES && documents >= MIN_PAGE_SHARE * (documents + others) ? folder : []
+  })
 }

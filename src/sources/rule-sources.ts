@@ -13,7 +13,8 @@ const GUIDE_NAME = new RegExp(
   'i',
 )
 /** A guide in one of these is about the code beside that folder, and not about the folder. */
-const DOCUMENT_FOLDER = /(^|\/)(docs?|documentation|\.github|\.agents|\.ai)\/((dev[a-z_-]*|contribut[a-z]+)\/)?$/i
+const DOCUMENT_FOLDER =
+  /(^|\/)(docs?|documentation|\.github|\.gemini|\.agents|\.ai)\/((dev[a-z_-]*|contribut[a-z]+)\/)?$/i
 
 /** The sources of the presets `claude`, `instructions` and `conventions` that these root-relative files hold. */
 export function findRuleSources(files: string[]): Source[] {

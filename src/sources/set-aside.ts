@@ -1,11 +1,11 @@
 // Paths that hold documents, but not the ones that the team works by. `init` takes no source from them.
 
-/** A folder with one of these words at the start or the end of its name, as in `_archive` or `docs-old`. */
+/** A folder named by one of these words, as in `_archive`, `docs-old` or `archive-2024`, but not `backup-service`. */
 const inFolder = (words: string): RegExp =>
-  new RegExp(`(^|/)([._]*(${words})([-_.][^/]*)?|[^/]*[-_.](${words})_*)/`, 'i')
+  new RegExp(`(^|[/._ -])(${words})([-_. ](docs?|adrs?|specs?|decisions|rules|v?\\d[\\d.-]*))?_*/`, 'i')
 
 const OUTDATED = inFolder(
-  'archived?s?|quarantined?|attic|backups?|bak|old|legacy|deprecated|obsolete|superseded|trash|versioned',
+  'archived?s?|quarantined?|attic|backups?|bak|old|legacy|deprecated|obsolete|superseded|trash|copy|versioned',
 )
 const BORROWED = /(^|\/)([._]*(vendor(ed)?|third[-_]party|fixtures?|testdata|quarantined?)_*|\.[^/]+\/skills)\//i
 const SAMPLE = inFolder('examples?|samples?|templates?')

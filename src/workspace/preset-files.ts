@@ -31,10 +31,18 @@ export function listPresetFiles(files: Files, sources: Source[], list: FileList)
       found.set(file, { source, file, rootFromSource })
     }
   }
-  const places = [...found.values()].sort((a, b) => byCodeUnit(a.file, b.file))
+  const places = dropLinkedGuides([...found.values()], list).sort((a, b) => byCodeUnit(a.file, b.file))
   const projectFiles = lazy(() => new Set(list.files))
   const realPath = (file: string) => (projectFiles().has(file) ? (list.actual.get(file) ?? file) : undefined)
   return relateFiles(places, createSettingsReader(files, list), realPath)
+}
+
+/** A guide may be a symlink to AGENTS.md, or a `rules/` folder the target of `.claude/rules`. It then counts once. */
+function dropLinkedGuides(places: PresetFile[], { actual }: FileList): PresetFile[] {
+  const isGuide = ({ source }: PresetFile) => source.preset === 'conventions'
+  const realFile = ({ file }: PresetFile) => actual.get(file) ?? file
+  const taken = new Set(places.filter((place) => !isGuide(place) && !presetOf(place.source).isGeneric).map(realFile))
+  return places.filter((place) => !isGuide(place) || (!taken.has(realFile(place)) && taken.add(realFile(place))))
 }
 
 function listSource(files: Files, source: Source, list: FileList): string[] {

@@ -18,7 +18,8 @@ const startConfig = (packageFolder: string): string =>
 `
 
 const printPath = (path: string): string => (/^[\w./][\w./-]*$/.test(path) ? path : JSON.stringify(path))
-const printSource = ({ preset, path }: Source): string => `{ preset: ${preset}, path: ${printPath(path)} }`
+const printSource = ({ preset, path, paths }: Source): string =>
+  `{ preset: ${preset}, path: ${printPath(path || '.')}${paths ? `, paths: [${paths.map(printPath).join(', ')}]` : ''} }`
 
 export function planConfig(root: string, additions: Additions, packageFolder: string): Step[] {
   const { agents, sources, capture, outDir } = additions

@@ -4,6 +4,8 @@ import { type Diagnostic, formatPlace } from '../../model/diagnostic.ts'
 import { isWithin } from '../../model/paths.ts'
 import { isArtifactName } from '../../parse/artifact.ts'
 import { inClaimOrder, presetOf, PRESETS } from '../../sources/presets.ts'
+import { findRuleSources } from '../../sources/rule-sources.ts'
+import { isSetAside } from '../../sources/set-aside.ts'
 import { createCompiler } from '../../workspace/compiler.ts'
 import { listPresetFiles } from '../../workspace/preset-files.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
@@ -23,18 +25,23 @@ export function detectSources(project: Project, isFirstRun: boolean): { sources:
   for (const source of found) {
     const error = findObstacle([...sources, source])
     if (!error) sources.push(source)
-    else notes.push(`${source.path} is not added to the sources. At ${formatPlace(error)}, ${error.message}.`)
+    else notes.push(`${nameSource(source)} is not added to the sources. At ${formatPlace(error)}, ${error.message}.`)
   }
   return { sources, notes }
 }
+
+/** The root is no name for the instruction files that lie anywhere below it. */
+export const nameSource = ({ preset, path }: Source): string =>
+  path || (preset === 'instructions' ? 'AGENTS.md and the like' : '.')
 
 /** The folders in which a preset finds files that no other source holds. */
 function listCandidates(project: Project): Source[] {
   const { root, config, layout } = project
   const read = (file: string) => readProjectFile(project, file) ?? ''
-  const candidates = Object.entries(PRESETS).flatMap(([preset, rules]) =>
+  const located = Object.entries(PRESETS).flatMap(([preset, rules]) =>
     [...(rules.locate?.(layout.files, read) ?? []).sort(), ...rules.usualPaths].map((path) => ({ preset, path })),
   )
+  const candidates = [...located, ...findRuleSources(layout.files)].filter(({ path }) => !isSetAside(`${path}/`))
 
   const sources = [...config.sources]
   for (const source of inClaimOrder(candidates)) {
@@ -51,7 +58,7 @@ function overlaps(source: Source, listed: Source): boolean {
 }
 
 function addsFiles({ files, layout }: Project, others: Source[], source: Source): boolean {
-  const list = { files: layout.files, actual: new Map<string, string>(), folders: [], diagnostics: [] }
+  const list = { files: layout.files, actual: new Map(layout.actual), folders: [], diagnostics: [] }
   const added = listPresetFiles(files, [...others, source], list).filter((place) => place.source === source)
   if (!presetOf(source).isGeneric) return added.length > 0
   // An ignored folder of documents is a build's output. A README or a template beside ADRs is no documentation yet.
@@ -60,17 +67,23 @@ function addsFiles({ files, layout }: Project, others: Source[], source: Source)
   return added.some(({ file }) => projectFiles.has(file) && isPage(file))
 }
 
-/** Gives an error that the project would have with more sources, and does not have now. */
+/** Gives a finding that would fail a build with more sources, and that the project does not have now. */
 function createTrial(project: Project, onlyClashes: boolean): (sources: Source[]) => Diagnostic | undefined {
-  const listErrors = (tried: Project) => tried.check().diagnostics.filter(({ severity }) => severity === 'error')
+  const listFindings = (tried: Project) => tried.check().diagnostics.filter(({ severity }) => severity !== 'info')
+  const isError = ({ severity }: Diagnostic) => severity === 'error'
+  const present = listFindings(project)
+  // A project without findings may be built with `failOn: 'warning'`.
+  const mayFailOnWarnings = !onlyClashes && present.length === 0
   // A link that is dead for want of a source may stay dead for another cause, so only the place counts.
-  const known = new Set(listErrors(project).map(formatPlace))
+  const known = new Set(present.filter(isError).map(formatPlace))
   return (extraSources) => {
     const compiler = createCompiler(project.root, { extraSources })
     const tried = compiler.load()
-    const errors = listErrors(tried).filter((error) => !known.has(formatPlace(error)))
+    const failures = listFindings(tried).filter(
+      (finding) => (mayFailOnWarnings || isError(finding)) && !known.has(formatPlace(finding)),
+    )
     compiler.saveCache()
-    return errors.find((error) => !onlyClashes || isClashOfSources(tried, error))
+    return failures.find((failure) => !onlyClashes || isClashOfSources(tried, failure))
   }
 }
 

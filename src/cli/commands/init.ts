@@ -2,6 +2,7 @@ import { acceptErrors } from '../../agents/init/first-baseline.ts'
 import { type Bundler, detectBundler } from '../../agents/init/bundler-detection.ts'
 import { adviseOnOutput, removeOldOutput } from '../../agents/init/output-advice.ts'
 import { IDENTITY_FILE, planSetUp } from '../../agents/init/set-up.ts'
+import { nameSource } from '../../agents/init/source-detection.ts'
 import { describeSteps, mentionFindings, toStepReport } from '../../agents/step-report.ts'
 import { applySteps } from '../../agents/steps.ts'
 import { warnOfLimits } from '../../agents/sync/instructions.ts'
@@ -87,7 +88,7 @@ function toOutDir({ root, graph }: Project, given: string): string {
 
 const describeConfig = ({ agents, sources }: Config): string[] => [
   `Agents: ${agents.join(', ') || `none. To add some: contextia init --agents ${AGENTS.join()}`}`,
-  ...(sources.length > 0 ? [`Read in place: ${sources.map(({ path }) => oneLine(path) || '.').join(', ')}`] : []),
+  ...(sources.length > 0 ? [`Read in place: ${oneLine(sources.map(nameSource).join(', '))}`] : []),
 ]
 
 function adviseBundler(bundler: Bundler | undefined): string[] {

@@ -1,4 +1,4 @@
-// Keeps the paths in the config true through a move: the folders of `sources`, and the `paths` of `links`.
+// Keeps the paths in the config true through a move: those of `sources`, and the `paths` of `links`.
 import { CONFIG_FILE, type ConfigLink } from '../../model/config.ts'
 import { placeIn, type TextEdit } from '../../model/diagnostic.ts'
 import { ContextiaError } from '../../model/error.ts'
@@ -6,7 +6,9 @@ import { append } from '../../model/maps.ts'
 import { isWithin } from '../../model/paths.ts'
 import { decode, normalizeText } from '../../parse/encoding.ts'
 import { compilePatterns } from '../../parse/glob-matching.ts'
+import { readScope } from '../../parse/globs.ts'
 import { applyTextEdits } from '../../parse/text-edits.ts'
+import { asEntries } from '../../parse/values.ts'
 import { readYaml } from '../../parse/yaml.ts'
 import { addItems } from '../../workspace/config-lists.ts'
 import { itemsOf, parseConfig } from '../../workspace/config.ts'
@@ -24,7 +26,10 @@ export function rewriteConfigPaths({ files, config }: Project, renaming: Renamin
     const { line, column } = (node.kind === 'map' && node.fields.find(({ name }) => name === 'path')?.value) || node
     return { value: path, line, column, globs: [], negated: false }
   })
-  const scopes = [...folders, ...config.links.flatMap(({ paths }) => paths)]
+  const governed = sources
+    .flatMap((node, index) => (node.kind === 'map' && config.sources[index]!.paths ? node.fields : []))
+    .flatMap((field) => (field.name === 'paths' ? asEntries(field).map(readScope) : []))
+  const scopes = [...folders, ...governed, ...config.links.flatMap(({ paths }) => paths)]
   return rewriteScopes(CONFIG_FILE, scopes, allMoves(renaming))
 }
 

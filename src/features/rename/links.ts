@@ -113,7 +113,11 @@ export const rewriteScopes = (file: string, scopes: Scope[], moves: Names): Text
 function rewritePaths(graph: Graph, { file, paths, path }: Artifact, renaming: Renaming): TextEdit[] {
   const { pending, done } = renaming
   const all = allMoves(renaming)
-  const edits = rewriteScopes(file, paths, all)
+  const edits = rewriteScopes(
+    file,
+    paths.filter(({ isImplied }) => !isImplied),
+    all,
+  )
   if (!path) return edits
 
   const from = path.value.split('#')[0]!
