@@ -82,8 +82,9 @@ describe('at the start', () => {
     build(root, '--out-dir', 'out/ai')
     const index = readFile(root, 'out/ai/index.md')
     expect(talk.start()).toBe(`This is out/ai/index.md.\n\n${index}`)
-    expect(compiled).toMatch(/^The bundles on disk are missing/)
-    expect(compiled.slice(-index.length)).toBe(index)
+    expect(index).toMatch(/_folder\.md.*catalog\.md/s)
+    expect(compiled).not.toMatch(/paths\/|index\.md|catalog\.md/)
+    expect(ids(compiled)).toEqual(ids(index))
   })
 
   test('refits a long index, and adds the facts about the user', () => {

@@ -51,7 +51,7 @@ test('sets up a Vite app so that it passes the check, and a second run changes n
   expect(readJson(root, '.cursor/mcp.json').mcpServers.contextia.args).toEqual(args)
   expect(readJson(root, '.vscode/mcp.json').servers.contextia.args).toEqual(args)
   const { hooks } = readJson(root, '.claude/settings.json')
-  expect(Object.keys(hooks)).toEqual(['SessionStart', 'PreToolUse', 'PostToolUse', 'Stop'])
+  expect(Object.keys(hooks)).toEqual(['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'])
 
   expect(findings(root)).toEqual([])
   expect(contextia(root, ['sync', '--check']).status).toBe(0)

@@ -29,8 +29,17 @@ export const findShellLimit = (): ResultLimit | undefined =>
     )
     .sort((a, b) => a.bytes - b.bytes)[0]
 
+/** Nothing if one agent has started another, since the environment does not tell which is the inner one. */
+export function findShellAgent(): AgentFormat | undefined {
+  const found = Object.values(FORMATS).filter(({ limits }) => limits && process.env[limits.shell.variable])
+  return found.length === 1 ? found[0] : undefined
+}
+
 /** `client` is the name that an MCP client gives itself. */
+export const findServerAgent = (client = ''): AgentFormat | undefined =>
+  Object.values(FORMATS).find(({ limits }) => limits?.server.client.test(client))
+
 export function findServerLimit(client = ''): ResultLimit | undefined {
-  const format = Object.values(FORMATS).find(({ limits }) => limits?.server.client.test(client))
+  const format = findServerAgent(client)
   return format?.limits && { agent: format.title, bytes: format.limits.server.bytes }
 }

@@ -1,12 +1,15 @@
 // Claude Code.
+import { CLAUDE_RULES_FOLDER } from '../sources/claude.ts'
 import { type AgentFormat, quote, withoutGlobSyntax } from './agent.ts'
 import { CLAUDE_HOOK, CLAUDE_RULES } from './hook/dialect.ts'
 import { hooksFile, sharedServerFile } from './init/settings-file.ts'
+import type { OwnFiles } from './own-files.ts'
 
 export const CLAUDE_SETTINGS = '.claude/settings.json'
 const EDITS = 'Edit|MultiEdit|Write'
 const HOOK_EVENTS = {
   SessionStart: undefined,
+  UserPromptSubmit: undefined,
   PreToolUse: EDITS,
   PostToolUse: `Read|${EDITS}|Bash|mcp__contextia__load_context|mcp__contextia__show`,
   Stop: undefined,
@@ -17,6 +20,18 @@ const toClaudeGlob = (glob: string): string =>
   withoutGlobSyntax(glob)
     .replace(/[[\]]/g, '\\$&')
     .replace(/(^|\/)\*\*$/, '$&/*')
+
+const OWN_FILES: OwnFiles = {
+  // AGENTS.md stands in for a folder's CLAUDE.md, but only in a project whose root has none.
+  instructionsIn(folder, read) {
+    const claudeFilesIn = (place: string) =>
+      [`${place}CLAUDE.md`, `${place}.claude/CLAUDE.md`].filter((file) => read(file) !== undefined)
+    return claudeFilesIn('').length + claudeFilesIn(folder).length > 0 ? claudeFilesIn(folder) : [`${folder}AGENTS.md`]
+  },
+  followsImports: true,
+  ruleFolders: [CLAUDE_RULES_FOLDER],
+  loadsOn: ['Read', 'Bash'],
+}
 
 export const claude: AgentFormat = {
   title: 'Claude Code',
@@ -33,7 +48,7 @@ export const claude: AgentFormat = {
     sharedServerFile(launcher),
     hooksFile(CLAUDE_SETTINGS, HOOK_EVENTS, launcher.commandLine('hook')),
   ],
-  hook: { ...CLAUDE_HOOK, rules: [CLAUDE_RULES] },
+  hook: { ...CLAUDE_HOOK, rules: [CLAUDE_RULES], ownFiles: OWN_FILES },
   limits: {
     shell: { bytes: 29_000, variable: 'CLAUDECODE' },
     // The server lifts the usual limit for its own tools.

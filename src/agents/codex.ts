@@ -7,14 +7,17 @@ import { CLAUDE_HOOK } from './hook/dialect.ts'
 import { toPatchCalls } from './hook/patch.ts'
 import type { Launcher } from './init/launcher.ts'
 import { hooksFile, type SettingsFile } from './init/settings-file.ts'
+import { firstPresent } from './own-files.ts'
 
 const HOOK_EVENTS = {
   SessionStart: undefined,
+  UserPromptSubmit: undefined,
   PreToolUse: 'apply_patch',
   PostToolUse: 'Bash|apply_patch|mcp__contextia__load_context|mcp__contextia__show',
   Stop: undefined,
 }
 
+const MAX_INSTRUCTION_BYTES = 32 * 1024
 const CONFIG = '.codex/config.toml'
 
 /** The files that the project's config tells Codex to read if there is no AGENTS.md. */
@@ -55,7 +58,7 @@ export const codex: AgentFormat = {
   signs: ['.codex'],
   skills: '.agents/skills',
   instructions: 'AGENTS.md',
-  maxInstructionBytes: 32 * 1024,
+  maxInstructionBytes: MAX_INSTRUCTION_BYTES,
   settings: (launcher) => [
     serverFile(launcher),
     hooksFile('.codex/hooks.json', HOOK_EVENTS, launcher.commandLine('hook', '--agent', 'codex')),
@@ -65,8 +68,16 @@ export const codex: AgentFormat = {
     ...CLAUDE_HOOK,
     translate: (input) =>
       input.tool_name === 'apply_patch' ? toPatchCalls(input, input.tool_input?.command) : [input],
-    readAtStart: (read) =>
-      ['AGENTS.override.md', 'AGENTS.md', ...listFallbackFiles(read)].filter((file) => read(file)).slice(0, 1),
+    ownFiles: {
+      instructionsIn: (folder, read) =>
+        firstPresent(
+          folder,
+          ['AGENTS.override.md', 'AGENTS.md', ...listFallbackFiles(read)],
+          (file) => read(file) || undefined,
+        ),
+      maxBytes: MAX_INSTRUCTION_BYTES,
+      loadsOn: [],
+    },
     sizeOf: (text) => Buffer.byteLength(text),
   },
   limits: {

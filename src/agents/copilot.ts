@@ -1,14 +1,16 @@
 // GitHub Copilot, in VS Code and as a CLI.
 import { compileGlob } from '../parse/glob-matching.ts'
+import { CLAUDE_RULES_FOLDER } from '../sources/claude.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'
 import { CLAUDE_HOOK, CLAUDE_RULES } from './hook/dialect.ts'
 import { toPatchCalls } from './hook/patch.ts'
-import { editorServerFile, jsonFile, OUR_HOOK, sharedServerFile } from './init/settings-file.ts'
+import { editorServerFile, flatHooksFile, sharedServerFile } from './init/settings-file.ts'
 
 export const COPILOT_HOOKS = '.github/hooks/contextia.json'
 const RULES = '.github/instructions/contextia'
 const HOOK_EVENTS = {
   SessionStart: {},
+  UserPromptSubmit: {},
   PreToolUse: { matcher: 'Edit|Write' },
   PostToolUse: { matcher: 'Read|Edit|Write|Bash|contextia-load_context|contextia-show' },
   Stop: {},
@@ -37,18 +39,11 @@ export const copilot: AgentFormat = {
       `applyTo: ${quote(joinGlobs(globs))}`,
     ],
   },
-  settings(launcher) {
-    const command = launcher.commandLine('hook', '--agent', 'copilot')
-    const hooks = Object.entries(HOOK_EVENTS).map(([event, filter]) => ({
-      ...{ path: ['hooks', event], unlessItem: OUR_HOOK },
-      value: { ...filter, type: 'command', command },
-    }))
-    return [
-      editorServerFile('.vscode/mcp.json', 'servers', launcher, true),
-      sharedServerFile(launcher),
-      jsonFile(COPILOT_HOOKS, [{ path: ['version'], value: 1 }, ...hooks]),
-    ]
-  },
+  settings: (launcher) => [
+    editorServerFile('.vscode/mcp.json', 'servers', launcher, true),
+    sharedServerFile(launcher),
+    flatHooksFile(COPILOT_HOOKS, HOOK_EVENTS, launcher.commandLine('hook', '--agent', 'copilot')),
+  ],
   hook: {
     // Its tools have Claude Code's names here, but their own arguments.
     translate({ tool_input: given = {}, tool_result: tool_response, ...rest }) {
@@ -60,7 +55,13 @@ export const copilot: AgentFormat = {
     },
     print: (answer, event) =>
       answer.holdsBack ? CLAUDE_HOOK.print(answer, event) : { additionalContext: answer.text },
-    readAtStart: () => ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'],
+    ownFiles: {
+      instructionsIn: (folder) =>
+        ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'].map((name) => folder + name),
+      followsImports: true,
+      ruleFolders: [CLAUDE_RULES_FOLDER, '.github/instructions'],
+      loadsOn: ['Read'],
+    },
     rules: [
       CLAUDE_RULES,
       {

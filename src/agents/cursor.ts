@@ -1,12 +1,92 @@
+// Cursor. Its hooks follow its documentation, and were not run.
+import { compileGlob } from '../parse/glob-matching.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'
-import { editorServerFile } from './init/settings-file.ts'
+import type { HookDialect } from './hook/dialect.ts'
+import type { HookInput } from './hook/input.ts'
+import { editorServerFile, flatHooksFile } from './init/settings-file.ts'
+
+export const CURSOR_HOOKS = '.cursor/hooks.json'
+const RULES = '.cursor/rules/contextia'
+/** Without `preToolUse`: Cursor blocks the edit if it can't read that hook's answer, and it has rule files for new files. */
+const HOOK_EVENTS = {
+  sessionStart: {},
+  beforeSubmitPrompt: {},
+  postToolUse: { matcher: 'Read|Write|Shell|load_context|show' },
+  preCompact: {},
+  stop: {},
+}
+const EVENTS: Partial<Record<string, string>> = {
+  sessionStart: 'SessionStart',
+  beforeSubmitPrompt: 'UserPromptSubmit',
+  postToolUse: 'PostToolUse',
+  preCompact: 'PostCompact',
+  stop: 'Stop',
+}
+
+interface CursorInput extends HookInput {
+  conversation_id?: string
+  workspace_roots?: string[]
+  tool_output?: string
+  status?: string
+  loop_count?: number
+}
+
+function toToolName(tool: string, { old_string }: NonNullable<HookInput['tool_input']>): string {
+  if (tool === 'Write' && old_string !== undefined) return 'Edit'
+  return tool === 'Shell' ? 'Bash' : tool.replace(/^MCP:(?=load_context$|show$)/, 'contextia_')
+}
+
+/** A tool's result comes as JSON within a string. */
+function parseOutput(output = ''): HookInput['tool_response'] {
+  try {
+    return JSON.parse(output) as HookInput['tool_response']
+  } catch {
+    return undefined
+  }
+}
+
+const hook: HookDialect = {
+  translate(input: CursorInput) {
+    const { hook_event_name: event = '', tool_name: tool = '', tool_input: given = {}, status = 'completed' } = input
+    return [
+      {
+        ...input,
+        hook_event_name: EVENTS[event] ?? '',
+        session_id: input.conversation_id ?? input.session_id ?? '',
+        cwd: input.cwd || input.workspace_roots?.[0] || '.',
+        tool_name: toToolName(tool, given),
+        tool_input: { ...given, file_path: given.file_path ?? (given as { path?: string }).path },
+        tool_response: parseOutput(input.tool_output),
+        // A turn that the user has broken off is not taken up again.
+        stop_hook_active: status !== 'completed' || Boolean(input.loop_count),
+      },
+    ]
+  },
+  print: ({ text }, event) =>
+    event === 'stop'
+      ? { followup_message: text }
+      : { ...(event === 'beforeSubmitPrompt' && { continue: true }), additional_context: text },
+  ownFiles: {
+    instructionsIn: (folder) => (folder ? [`${folder}AGENTS.md`] : ['AGENTS.md', 'CLAUDE.md']),
+    ruleFolders: ['.cursor/rules'],
+    loadsOn: ['Read'],
+  },
+  rules: [
+    {
+      folder: RULES,
+      loadsAtStart: (text) => /^alwaysApply: true$/m.test(text),
+      loadsWith: (text, file) =>
+        (/^globs: (.+)$/m.exec(text)?.[1]?.split(',') ?? []).some((glob) => compileGlob(glob)(file)),
+    },
+  ],
+}
 
 export const cursor: AgentFormat = {
   title: 'Cursor',
   signs: ['.cursor', '.cursorrules'],
   skills: '.agents/skills',
   rules: {
-    folder: '.cursor/rules/contextia',
+    folder: RULES,
     ending: '.mdc',
     maxLines: 500,
     preset: 'cursor',
@@ -16,5 +96,9 @@ export const cursor: AgentFormat = {
       `alwaysApply: ${!globs}`,
     ],
   },
-  settings: (launcher) => [editorServerFile('.cursor/mcp.json', 'mcpServers', launcher)],
+  settings: (launcher) => [
+    editorServerFile('.cursor/mcp.json', 'mcpServers', launcher),
+    flatHooksFile(CURSOR_HOOKS, HOOK_EVENTS, launcher.commandLine('hook', '--agent', 'cursor')),
+  ],
+  hook,
 }

@@ -1,16 +1,17 @@
 // Google's Gemini CLI.
 import type { AgentFormat } from './agent.ts'
-import { importsAgentsMd } from './instruction-files.ts'
 import { hooksFile } from './init/settings-file.ts'
 
 const EDITS = 'write_file|replace'
 const HOOK_EVENTS = {
   SessionStart: undefined,
+  BeforeAgent: undefined,
   BeforeTool: `^(${EDITS})$`,
   AfterTool: `^(read_file|${EDITS}|run_shell_command|mcp_contextia_load_context|mcp_contextia_show)$`,
   AfterAgent: undefined,
 }
 const EVENTS: Partial<Record<string, string>> = {
+  BeforeAgent: 'UserPromptSubmit',
   BeforeTool: 'PreToolUse',
   AfterTool: 'PostToolUse',
   AfterAgent: 'Stop',
@@ -44,7 +45,7 @@ export const gemini: AgentFormat = {
       holdsBack
         ? { decision: 'deny', reason: text }
         : { hookSpecificOutput: { hookEventName, additionalContext: text } },
-    readAtStart: (read) => ['GEMINI.md', ...(importsAgentsMd(read('GEMINI.md')) ? ['AGENTS.md'] : [])],
+    ownFiles: { instructionsIn: (folder) => [`${folder}GEMINI.md`], followsImports: true, loadsOn: ['Read'] },
   },
   limits: {
     shell: { bytes: 38_000, variable: 'GEMINI_CLI' },

@@ -1,9 +1,11 @@
 // OpenCode. It has plugins in place of hooks, so `init` writes one that passes its events to the hook.
 import { resolve } from 'node:path'
+import { lineEndOf } from '../workspace/edits.ts'
 import type { AgentFormat } from './agent.ts'
 import { toPatchCalls } from './hook/patch.ts'
 import type { Launcher } from './init/launcher.ts'
 import { jsonFile, type SettingsFile } from './init/settings-file.ts'
+import { firstPresent } from './own-files.ts'
 
 export const OPENCODE_CONFIGS = ['opencode.json', 'opencode.jsonc']
 const TOOLS: Partial<Record<string, string>> = { read: 'Read', write: 'Write', edit: 'Edit', bash: 'Bash' }
@@ -14,6 +16,21 @@ interface ToolArguments {
   newString?: string
   patchText?: string
   workdir?: string
+}
+
+const PROMPT_HANDLER = `    async 'chat.message'({ sessionID }, { message, parts }) {
+      const typed = parts.filter((part) => part.type === 'text' && !part.synthetic)
+      const text = typed.length > 0 && ask('UserPromptSubmit', sessionID, { prompt: typed.map((part) => part.text).join('\\n') })
+      if (text) parts.push({ id: parts.at(-1).id + 'c', sessionID, messageID: message.id, type: 'text', text, synthetic: true })
+    },
+`
+
+/** For a plugin from before there were pointers for a prompt. All that the user has changed in it stays. */
+function addPromptHandler(plugin: string): string {
+  if (plugin.includes('chat.message') || !plugin.includes('function ask(')) return plugin
+  return plugin.replace(/^(?=[ \t]*async ["']tool\.execute\.before["'])/m, () =>
+    PROMPT_HANDLER.replaceAll('\n', lineEndOf(plugin)),
+  )
 }
 
 function pluginFile(launcher: Launcher): SettingsFile {
@@ -31,7 +48,7 @@ export const Contextia = async ({ client, directory }) => {
     return stdout && JSON.parse(stdout).text
   }
   return {
-    async 'tool.execute.before'({ tool, sessionID }, { args }) {
+${PROMPT_HANDLER}    async 'tool.execute.before'({ tool, sessionID }, { args }) {
       const text = EDITS.test(tool) && ask('PreToolUse', sessionID, { tool_name: tool, tool_input: args })
       if (text) throw new Error(text)
     },
@@ -49,7 +66,11 @@ export const Contextia = async ({ client, directory }) => {
   }
 }
 `
-  return { file: '.opencode/plugins/contextia.js', edit: (old) => old ?? text, addition: text }
+  return {
+    file: '.opencode/plugins/contextia.js',
+    edit: (old) => (old === undefined ? text : addPromptHandler(old)),
+    addition: text,
+  }
 }
 
 export const opencode: AgentFormat = {
@@ -75,7 +96,14 @@ export const opencode: AgentFormat = {
       return [{ ...rest, tool_name: TOOLS[tool] ?? tool, tool_input: { ...given, file_path, old_string, new_string } }]
     },
     print: ({ text }) => ({ text }),
-    readAtStart: () => ['AGENTS.md', 'CLAUDE.md'],
+    ownFiles: {
+      instructionsIn(folder, read) {
+        // `sync` lists CLAUDE.md under `instructions` where an AGENTS.md would hide it.
+        const isListed = !folder && OPENCODE_CONFIGS.some((config) => /"(\.\/)?CLAUDE\.md"/.test(read(config) ?? ''))
+        return [...firstPresent(folder, ['AGENTS.md', 'CLAUDE.md'], read), ...(isListed ? ['CLAUDE.md'] : [])]
+      },
+      loadsOn: ['Read'],
+    },
   },
   limits: {
     shell: { bytes: 48_000, variable: 'OPENCODE' },

@@ -9,6 +9,7 @@ import type { Listing } from './listing.ts'
 import type { Area } from './path-bundles.ts'
 import type { RenderCache } from './render-cache.ts'
 import { selectAlwaysOn } from './select.ts'
+import { openTasks } from './task-bundle.ts'
 import type { Bundle, View } from './types.ts'
 
 export const MAX_INDEX_LINES = 200
@@ -17,21 +18,37 @@ const LINES_FOR_ROUTES = 20
 const ROUTES_SHARE = 0.4
 const MAX_TEXT = 160
 
-const OPENING = `# Project context
-
-Bundles lie beside this file; sources are relative to the project's root.
-
-- For a task: \`tasks/<ID>.md\`.
-- For a file: \`paths/<file>.md\`, or else the nearest \`_folder.md\` above it. For a new file of another kind, run \`contextia context FILE\`.
-- For a request in words: \`contextia context --query "TEXT"\`.
-- For anything else: \`catalog.md\`.
-- Before you stop, leave a handoff: MCP tool \`write_log\`, or \`contextia log write\`. Keep a lesson that will matter again with the tool \`remember\`.
-
-`
+/** Tells only of what this project has. Where the bundles are not on disk, it gives the commands in their place. */
+function renderOpening({ graph }: View, isBuilt: boolean): string {
+  const hasTasks = openTasks(graph).length > 0
+  const hasGoverned =
+    graph.comments.length + graph.configLinks.length > 0 || graph.artifacts.some(({ paths }) => paths.length > 0)
+  const [forTask, forFile, forRest] = isBuilt
+    ? [
+        '`tasks/<ID>.md`',
+        '`paths/<file>.md`, or else the nearest `_folder.md` above it. For a new file of another kind, run `contextia context FILE`',
+        '`catalog.md`',
+      ]
+    : ['`contextia context ID`', '`contextia context FILE`', '`contextia find`']
+  const handoff = 'Before you stop, leave a handoff: MCP tool `write_log`, or `contextia log write`. '
+  const lines = [
+    hasTasks && `For a task: ${forTask}.`,
+    hasGoverned && `For a file: ${forFile}.`,
+    'For a request in words: `contextia context --query "TEXT"`.',
+    `For anything else: ${forRest}.`,
+    `${hasTasks ? handoff : ''}Keep a lesson that will matter again with the tool \`remember\`.`,
+  ]
+  const where = isBuilt
+    ? 'Bundles lie beside this file; sources'
+    : 'The tool `load_context` answers as `contextia context` does. Sources'
+  return `# Project context\n\n${where} are relative to the project's root.\n\n${lines.flatMap((line) => (line ? `- ${line}\n` : [])).join('')}\n`
+}
 
 export interface Routes {
   tasks: Map<Artifact, string>
   areas: Area[]
+  /** Set for a reader that has no current bundles on disk. No file of the output is named then. */
+  isUnbuilt?: boolean
 }
 
 const clip = (text: string): string => (text.length > MAX_TEXT ? `${[...text].slice(0, MAX_TEXT).join('')}…` : text)
@@ -44,22 +61,29 @@ function describePointer({ id, title, summary, triggers, url, path, file, verifi
   return `- ${id}: ${about}.${when} → ${url ?? path?.value ?? file}${verified ? ` (verified ${verified.value})` : ''}`
 }
 
-function listRoutes({ graph }: View, { tasks, areas }: Routes): Listing[] {
+function listRoutes({ graph }: View, { tasks, areas, isUnbuilt }: Routes): Listing[] {
   const live = (type: string) =>
     graph.artifacts.filter((artifact) => artifact.type === type && !graph.isRetired(artifact))
 
   const lists = {
     'Open tasks': [...tasks]
       .sort(([a], [b]) => Number(isUnderWay(b)) - Number(isUnderWay(a)))
-      .map(([task, name]) => `- ${name}: ${withStatus(task)}`),
+      .map(([task, name]) => `- ${isUnbuilt ? task.id : name}: ${withStatus(task)}`),
     Skills: live('skill').map(describePointer),
     References: live('reference').map(describePointer),
     Areas: areas
       .map((area) => ({ area, depth: area.folder.split('/').length }))
       .sort((a, b) => a.depth - b.depth || byCodeUnit(a.area.folder, b.area.folder))
-      .map(({ area: { folder, name, ids } }) => `- ${folder || './'} (${listSome(ids, 4)}) → ${name}`),
+      .map(
+        ({ area: { folder, name, ids } }) =>
+          `- ${folder || './'} (${listSome(ids, 4)})${isUnbuilt ? '' : ` → ${name}`}`,
+      ),
   }
-  return Object.entries(lists).map(([heading, entries]) => ({ heading, entries, rest: 'in catalog.md' }))
+  return Object.entries(lists).map(([heading, entries]) => ({
+    heading,
+    entries,
+    rest: isUnbuilt ? 'in contextia find' : 'in catalog.md',
+  }))
 }
 
 /** A live answer may have other `choices`. */
@@ -69,8 +93,9 @@ export function assembleOverview(
   renderCache: RenderCache,
   choices = selectAlwaysOn(view),
 ): Bundle {
+  const opening = renderOpening(view, !routes.isUnbuilt)
   const plan: BundlePlan = {
-    opening: OPENING,
+    opening,
     choices,
     budget: view.config.overviewMaxTokens,
     listings: listRoutes(view, routes),
@@ -78,11 +103,11 @@ export function assembleOverview(
     linesLeft: (text) => MAX_INDEX_LINES - countLines(text),
   }
   // Items are fitted by tokens alone. If they take too many lines, they are fitted again into fewer tokens.
-  const min = renderCache.count(OPENING) + 40
+  const min = renderCache.count(opening) + 40
   for (let budget = plan.budget; ; budget = Math.floor(budget * 0.9)) {
     const bundle = assemble({ ...plan, budget }, renderCache)
     const lines =
-      countLines(OPENING) + bundle.items.reduce((sum, { rendering }) => sum + countLines(rendering.pieces.join('')), 0)
+      countLines(opening) + bundle.items.reduce((sum, { rendering }) => sum + countLines(rendering.pieces.join('')), 0)
     const isDone = lines <= MAX_INDEX_LINES - LINES_FOR_ROUTES || bundle.overflow.length > 0 || budget * 0.9 < min
     if (isDone) return { ...bundle, budget: plan.budget }
   }

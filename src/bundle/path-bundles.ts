@@ -1,5 +1,5 @@
 // Lays out `paths/`, so that a file's own bundle, or else the nearest folder's, is exactly what governs it.
-import { annotationsBeyondPaths } from '../graph/governors.ts'
+import { annotationsBeyondPaths, type Governor, governorsOfAll } from '../graph/governors.ts'
 import type { PathMatch } from '../graph/scopes.ts'
 import type { Artifact } from '../model/artifact.ts'
 import { getOrCreate } from '../model/maps.ts'
@@ -31,7 +31,10 @@ export interface PathLayout {
 
 export function planFiles(view: View, files: string[], focus?: Focus[]): BundlePlan {
   const choices = selectForFiles(view, files, focus)
-  const opening = choices.length > 0 ? '# What governs this code\n\n' : 'No artifact governs this code.\n'
+  const isLoaded = ({ to }: Governor) => view.config.loadedFiles?.includes(to.file)
+  const nothing = () =>
+    `No ${governorsOfAll(view.graph, files).some(isLoaded) ? 'other ' : ''}artifact governs this code.\n`
+  const opening = choices.length > 0 ? '# What governs this code\n\n' : nothing()
   return { opening, choices, budget: view.config.pathMaxTokens }
 }
 

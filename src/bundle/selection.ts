@@ -28,8 +28,9 @@ const byPriority = (a: Choice, b: Choice): number =>
   a.distance - b.distance || byReadingOrder(a, b) || byCodeUnit(a.artifact.id, b.artifact.id)
 
 /** `always` and `required` artifacts ignore `include_norms` and `include_decisions`. */
-export const isWanted = ({ type, always, required }: Artifact, config: Config): boolean =>
-  always || required || (type === 'norm' ? config.includeNorms : type !== 'decision' || config.includeDecisions)
+export const isWanted = ({ type, always, required, file }: Artifact, config: Config): boolean =>
+  !config.loadedFiles?.includes(file) &&
+  (always || required || (type === 'norm' ? config.includeNorms : type !== 'decision' || config.includeDecisions))
 
 /** Named in a bundle, and opened on demand. */
 export const isPointer = ({ type, opaque }: Artifact): boolean =>

@@ -13,12 +13,14 @@ interface OverviewOptions {
   limit?: { size: number; sizeOf: (text: string) => number }
   /** What the reader has already is left out. */
   isKnown?: (artifact: Artifact) => boolean
+  /** The bundles on disk are missing or out of date. */
+  isUnbuilt?: boolean
 }
 
 /** `index.md` as of today. */
-export function renderOverview(project: Project, { user, limit, isKnown }: OverviewOptions): Bundle {
+export function renderOverview(project: Project, { user, limit, isKnown, isUnbuilt = false }: OverviewOptions): Bundle {
   const { live, config } = project
-  const { routes } = project.render()
+  const routes = { ...project.render().routes, isUnbuilt }
   const choices = [
     ...(user ? readUserFacts() : []),
     ...selectAlwaysOn(live).filter(({ artifact }) => !isKnown?.(artifact)),

@@ -21,6 +21,10 @@ export function governorsOfAll(graph: Graph, files: string[]): Governor[] {
 export const isGoverned = (graph: Graph, file: string): boolean =>
   graph.scopes.matchesFor(file).length > 0 || graph.annotationsIn(file).length > 0
 
+/** A guide or rule of the team's that states no scope, and so holds for the whole project. */
+export const isForAllFiles = (governor: Governor): boolean =>
+  'scope' in governor && governor.scope.isImplied === true && governor.scope.value === '**'
+
 /** The annotations of a file that say more than the `paths` that match it. */
 export const annotationsBeyondPaths = (graph: Graph, file: string): AnnotationLink[] =>
   graph

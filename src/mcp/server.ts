@@ -2,7 +2,8 @@ import { resolve } from 'node:path'
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio'
 import { z } from 'zod'
-import { findServerLimit } from '../agents/agents.ts'
+import { findServerAgent, findServerLimit } from '../agents/agents.ts'
+import { withoutOwnFiles } from '../agents/asking-agent.ts'
 import { textOf } from '../bundle/bundle.ts'
 import { summarize } from '../checks/baseline.ts'
 import { writeLog, writePattern } from '../features/authoring/capture.ts'
@@ -33,7 +34,7 @@ import { createProjectLoader } from './projects.ts'
 const INSTRUCTIONS =
   "Serves this project's specs, decisions and norms. load_context gives what governs a task or a file; call it before changing either. " +
   'Give it the request as `query` too, and it also searches all documents, linked or not. ' +
-  'impact reviews your changes against their rules. write_log leaves a handoff when work stops, and remember keeps a lesson that will matter again.'
+  'impact reviews your changes against their rules, and remember keeps a lesson that will matter again.'
 const TARGET = 'A task ID, a file or folder, or a place: FILE:LINE, FILE:FROM-TO or FILE#symbol'
 const MAX_MATCHES = 50
 const MAX_SECTIONS = 10
@@ -70,6 +71,7 @@ function createServer(root: string, user: boolean): McpServer {
   const server = new McpServer({ name: 'contextia', version: VERSION }, { instructions: INSTRUCTIONS })
   const load = createProjectLoader(server, root)
   const limit = () => findServerLimit(server.server.getClientVersion()?.name)
+  const agent = () => findServerAgent(server.server.getClientVersion()?.name)
   const reply = (...texts: (string | undefined)[]): CallToolResult => ({
     content: texts.flatMap((part) => (part ? { type: 'text' as const, text: part } : [])),
   })
@@ -121,8 +123,9 @@ function createServer(root: string, user: boolean): McpServer {
       }
       const named = findSubject(project, words, (word) => toPath(project, word))
       const subject = changed ? addChanges(project, named, changed === true ? undefined : changed) : named
-      const bundle = loadContext(project, subject, { ...options, user, limit: limit() })
-      return reply(textOf(bundle), mentionUnwritten(project, subject), mentionErrors(project, subject))
+      const lacking = withoutOwnFiles(project, agent(), subject)
+      const bundle = loadContext(lacking.project, subject, { ...options, user, limit: limit() })
+      return reply(textOf(bundle), lacking.mention, mentionUnwritten(project, subject), mentionErrors(project, subject))
     },
   )
   server.registerTool(
@@ -276,7 +279,11 @@ function createServer(root: string, user: boolean): McpServer {
       const project = await load()
       const task = findTask(project, id)
       const ask = `Work on ${task.id}, keeping to the context above. Mark the code that implements a spec with a ${project.config.prefix}spec comment. Before you stop, call check, and leave a handoff with write_log.`
-      const parts = [textOf(loadContext(project, { task }, { user })).trimEnd(), mentionErrors(project), ask]
+      const parts = [
+        textOf(loadContext(withoutOwnFiles(project, agent()).project, { task }, { user })).trimEnd(),
+        mentionErrors(project),
+        ask,
+      ]
       return { messages: [{ role: 'user', content: { type: 'text', text: parts.filter(Boolean).join('\n\n') } }] }
     },
   )

@@ -57,8 +57,12 @@ export interface Config {
   agents: Agent[]
   /** Whether the hook asks the agent for its lessons and a handoff. */
   capture: boolean
+  /** Whether the hook gives pointers when a prompt is sent. */
+  hookPrompt: boolean
   sources: Source[]
   links: ConfigLink[]
+  /** No key of the file. In a live answer: the files that the asking agent loads by itself, which no bundle then holds. */
+  loadedFiles?: string[]
 }
 
 export const defaultConfig = (): Config => ({
@@ -81,6 +85,7 @@ export const defaultConfig = (): Config => ({
   emitProfiles: [],
   agents: [],
   capture: false,
+  hookPrompt: true,
   sources: [],
   links: [],
 })

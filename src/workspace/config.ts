@@ -78,6 +78,7 @@ export const SETTINGS: Record<string, Setter> = {
   'context.emit_profiles': (config, field) => (config.emitProfiles = someOf(field, PROFILES)),
   agents: (config, field) => (config.agents = someOf(field, AGENTS)),
   capture: (config, field) => (config.capture = asFlag(field)),
+  'hook.prompt': (config, field) => (config.hookPrompt = asFlag(field)),
   sources: (config, { value }, unknown) => (config.sources = itemsOf(value).map((item) => readSource(item, unknown))),
   links: (config, { value }, unknown) => (config.links = itemsOf(value).map((item) => readLink(item, unknown))),
 }

@@ -19,6 +19,16 @@ describe.each(Object.entries(DRIVERS))('%s', (agent, { read, write, edit, shell,
     expect(requests.at(-1)).toContain('SPEC-AUHT names no artifact')
   })
 
+  test('is pointed to the sections that its prompt is about, and not for small talk', () => {
+    const root = setUpShop(agent, {
+      'docs/billing.md': '# Billing\n\n## Rounding\n\nInvoices round down. Yes, go on.\n',
+    })
+    const pointersFor = (prompt) =>
+      converse(agent, root, [], '.', prompt)[0].match(/docs\/billing\.md#\w+|Search finds/g)
+    expect(pointersFor('Fix the rounding of invoices')).toEqual(['Search finds', 'docs/billing.md#rounding'])
+    expect(pointersFor('yes, go on')).toBeNull()
+  })
+
   test('gets the rule of a new file before the file is written', () => {
     const root = setUpShop(agent)
     const [first, second] = ['src/pay/first.ts', 'src/pay/second.ts']

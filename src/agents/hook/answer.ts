@@ -6,6 +6,7 @@ import { afterEdit, afterRead, beforeEdit, type FileEvent, MIN_NEWS_CHARACTERS }
 import { findGivenIn } from './given.ts'
 import { type HookInput, textIn } from './input.ts'
 import { HOOK_CHARACTERS } from './news.ts'
+import { noteOwnText, pointForPrompt } from './prompt.ts'
 import { startSession } from './session-start.ts'
 import { toReadCalls } from './shell-reads.ts'
 
@@ -20,11 +21,13 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
   const conversation = openConversation(input, dialect, namedRoot)
   const { root, memory } = conversation
   const add = (text: string) => ({ text, holdsBack: false })
-  const holdBack = (text: string) => ({ text, holdsBack: true })
+  const holdBack = (text: string) => ({ text: noteOwnText(memory, text), holdsBack: true })
 
   switch (input.hook_event_name) {
     case 'SessionStart':
       return add(startSession(conversation, input.source))
+    case 'UserPromptSubmit':
+      return add(pointForPrompt(conversation, textIn(input.prompt)))
     case 'PostCompact':
       memory.clear(CAPTURE_KEYS)
       return add('')

@@ -17,9 +17,9 @@ export function askForLessons({ config, graph }: Project, memory: Memory): strin
   const tasks = graph.artifacts.filter((task) => task.type === 'task' && !graph.isInactive(task) && isUnderWay(task))
   const ids = oneLine(listSome(tasks.map(({ id }) => id)))
   return [
-    "This project keeps lessons and handoffs, and asks for them once in a conversation that has edited files. Use contextia's tools:",
+    `This project keeps lessons${tasks.length > 0 ? ' and handoffs' : ''}, and asks for them once in a conversation that has edited files. Use contextia's tools:`,
     '- For each correction that the user made and that will matter again, call `remember` with the lesson in your own words and the paths that it applies to. Leave out what was about this change alone.',
     ...(tasks.length > 0 ? [`- If you worked on an active task (${ids}), call \`write_log\` with its handoff.`] : []),
-    'If there is nothing to keep, call neither.',
+    'If there is nothing to keep, call nothing.',
   ].join('\n')
 }

@@ -3,12 +3,14 @@ import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { CONTEXTIA_FOLDER } from '../../model/artifact.ts'
 import { isOutside } from '../../model/paths.ts'
+import { isInstructionFile } from '../../sources/instructions.ts'
 import { type CompilerOptions, createCompiler } from '../../workspace/compiler.ts'
 import { fromRoot, readIfThere, realPath } from '../../workspace/disk.ts'
-import type { Project } from '../../workspace/project.ts'
+import { type Project, readProjectFile } from '../../workspace/project.ts'
 import { findRoot, foldersUpFrom, resolveRoot } from '../../workspace/root.ts'
+import { isCutShort, listInstructionFiles, listLoadedFiles, type OwnFiles } from '../own-files.ts'
 import type { HookDialect } from './dialect.ts'
-import { findGivenIn } from './given.ts'
+import { findGivenIn, keyOf, keysOfLines, WHOLE } from './given.ts'
 import type { HookInput } from './input.ts'
 import { type Memory, openMemory } from './memory.ts'
 
@@ -22,8 +24,8 @@ export interface Conversation {
   mainMemory(): Memory
   /** The project that a path belongs to, and its name there. Nothing for a path outside the projects. */
   locate(path: string): { root: string; file: string } | undefined
-  /** Notes what the agent's own files bring: from the start, or else with a file that it reads. */
-  noteInstructions(project: Project, file?: string): void
+  /** Notes what the agent's own files bring: from the start, and with a file that it has read with `tool`. Gives those of them that are the team's. */
+  noteInstructions(project: Project, file?: string, tool?: string): string[]
 }
 
 const INSTRUCTIONS_NOTED = 'instructions'
@@ -36,11 +38,14 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
   const memory = openMemory(home, `${session} ${subagent}`)
   const read = (file: string) => readIfThere(join(here, file))
 
-  const { rules = [] } = dialect
+  const { rules = [], ownFiles } = dialect
+  // An agent that loads nothing later takes the instruction files down to the folder that it starts in.
+  const startFolder = ownFiles.loadsOn.length > 0 ? '' : fromRoot(here, realPath(resolve(cwd)))
+  const onTheWay = startFolder && !isOutside(startFolder) ? [`${startFolder}/`] : []
   const readAll = (folder: string) =>
     existsSync(join(here, folder)) ? readdirSync(join(here, folder)).map((name) => read(`${folder}/${name}`) ?? '') : []
   const readAtStart = () => [
-    ...dialect.readAtStart(read).map(read),
+    ...listInstructionFiles(ownFiles, read).map(read),
     ...rules.flatMap((kind) => readAll(kind.folder).filter((text) => kind.loadsAtStart(text))),
   ]
   const readWith = (file: string) =>
@@ -61,12 +66,35 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
       const file = fromRoot(root, path).normalize()
       return /(^|\/)node_modules\//.test(file) ? undefined : { root, file }
     },
-    noteInstructions({ graph }, file) {
+    noteInstructions(project, file, tool) {
+      const { graph } = project
+      const files = file && ownFiles.loadsOn.some((name) => name === tool) ? [file] : []
+      const isFirst = !memory.keys.has(INSTRUCTIONS_NOTED)
+      const loaded = listLoadedFiles(project, ownFiles, [...onTheWay, ...files])
       // The files are read once, as the agent does: after a later sync, the conversation still has the old text.
-      const texts = [...(memory.keys.has(INSTRUCTIONS_NOTED) ? [] : readAtStart()), ...(file ? readWith(file) : [])]
-      if (texts.length > 0) memory.add([INSTRUCTIONS_NOTED, ...findGivenIn(graph, texts.join('\n'))])
+      const texts = [...(isFirst ? readAtStart() : []), ...files.flatMap(readWith)]
+      memory.add([
+        INSTRUCTIONS_NOTED,
+        ...findGivenIn(graph, texts.join('\n')),
+        ...graph.artifacts.flatMap((artifact) => (loaded.includes(artifact.file) ? keyOf(artifact, WHOLE) : [])),
+        ...(isFirst ? findCutInstructions(project, ownFiles) : []),
+      ])
+      return loaded
     },
   }
+}
+
+/** The keys of the lines that an agent keeps of an instruction file that is too long for it. */
+function findCutInstructions(project: Project, own: OwnFiles): string[] {
+  const read = (file: string) => readProjectFile(project, file)
+  const texts = listInstructionFiles(own, read).flatMap((file) => read(file) ?? [])
+  return texts
+    .filter((text) => isCutShort(own, text))
+    .flatMap((text) => {
+      const artifact = project.graph.artifacts.find(({ file }) => isInstructionFile(file) && read(file) === text)
+      const keptLines = Buffer.from(text).subarray(0, own.maxBytes).toString().split('\n').length
+      return artifact ? keysOfLines(artifact, [[0, keptLines - artifact.bodyLine]]) : []
+    })
 }
 
 export function withProject<T>(root: string, use: (project: Project) => T, options?: CompilerOptions): T {

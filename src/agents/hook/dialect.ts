@@ -1,5 +1,5 @@
 // How an agent talks to a hook. Claude Code's protocol is the common form, and the others are translated into it.
-import { claudeReadsAgentsMd } from '../instruction-files.ts'
+import type { OwnFiles } from '../own-files.ts'
 import type { HookInput } from './input.ts'
 
 export interface HookAnswer {
@@ -13,11 +13,10 @@ export interface HookDialect {
   translate(input: HookInput): HookInput[]
   /** `event` is the agent's own name for it. */
   print(answer: HookAnswer, event: string | undefined): object
-  /** The instruction files that are in the conversation from its start. */
-  readAtStart(read: (file: string) => string | undefined): string[]
+  ownFiles: OwnFiles
   /** What its limit on a hook's answer counts, if not characters. */
   sizeOf?: (text: string) => number
-  /** The rule files that the agent loads by itself. */
+  /** The rule files that `sync` writes and the agent loads. */
   rules?: LoadedRules[]
 }
 
@@ -33,12 +32,11 @@ export const CLAUDE_RULES: LoadedRules = {
   loadsAtStart: (text) => !text.startsWith('---'),
 }
 
-export const CLAUDE_HOOK: HookDialect = {
+export const CLAUDE_HOOK: Pick<HookDialect, 'translate' | 'print'> = {
   translate: (input) => [input],
   print({ text, holdsBack }, hookEventName) {
     if (!holdsBack) return { hookSpecificOutput: { hookEventName, additionalContext: text } }
     if (hookEventName === 'Stop') return { decision: 'block', reason: text }
     return { hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: text } }
   },
-  readAtStart: (read) => ['CLAUDE.md', ...(claudeReadsAgentsMd(read('CLAUDE.md')) ? ['AGENTS.md'] : [])],
 }

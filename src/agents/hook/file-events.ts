@@ -5,6 +5,7 @@ import { type Focus, selectForFiles } from '../../bundle/select.ts'
 import type { Choice } from '../../bundle/types.ts'
 import { findFocus } from '../../features/focus.ts'
 import { findLikely } from '../../features/guesses.ts'
+import { governorsOf, isForAllFiles } from '../../graph/governors.ts'
 import { TAGGED } from '../../model/annotation.ts'
 import { CONTEXTIA_FOLDER, isMarkdown, type Span } from '../../model/artifact.ts'
 import { type Diagnostic, formatPlace } from '../../model/diagnostic.ts'
@@ -60,9 +61,13 @@ export function afterRead(event: FileEvent): string {
     if (!project.graph.documents.has(file)) return ''
     const choices = selectForFiles(project.live, [file], focusAt(project, file, linesRead(input)))
     if (choices.length === 0) return project.isScanned(file) ? hint(project, file, conversation.memory) : ''
-    // An agent loads its own rule files with its read tool, and not with its shell.
-    conversation.noteInstructions(project, input.tool_name === 'Read' ? file : undefined)
-    return tell(event, choices, room)
+    conversation.noteInstructions(project, file, input.tool_name)
+    // A guide for all files governs itself too, and says nothing of what this file must do.
+    const others = choices.filter(({ artifact }) => artifact.file !== file || !artifact.preset)
+    const isUnlinked = project.isScanned(file) && governorsOf(project.graph, file).every(isForAllFiles)
+    const likely = isUnlinked ? hint(project, file, conversation.memory) : ''
+    const left = room - conversation.sizeOf(likely && `${likely}\n`)
+    return [left < MIN_NEWS_CHARACTERS ? '' : tell(event, others, left), likely].filter(Boolean).join('\n')
   }
   return statIfThere(join(root, file))?.isFile() ? withProject(root, answer, { onlyFile: file }) : ''
 }

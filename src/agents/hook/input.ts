@@ -19,6 +19,7 @@ export interface HookInput {
   agent_id?: string
   cwd?: string
   source?: string
+  prompt?: string
   tool_name?: string
   stop_hook_active?: boolean
   tool_input?: Replacement & {

@@ -19,11 +19,10 @@ export function startSession(conversation: Conversation, cause: string | undefin
     conversation.noteInstructions(project)
     const folder = findOutputFolder(project)
     const isCurrent = readIndex(project.files, `${folder}/`)?.inputs === project.render().inputs
-    const where = isCurrent
-      ? `This is ${folder}/index.md.\n\n`
-      : 'The bundles on disk are missing or out of date. In place of the files that this page names, ask `load_context` or `contextia context`.\n\n'
+    const where = isCurrent ? `This is ${folder}/index.md.\n\n` : ''
     const overview = renderOverview(project, {
       user: true,
+      isUnbuilt: !isCurrent,
       limit: { size: HOOK_CHARACTERS - sizeOf(where + request), sizeOf },
       isKnown: (artifact) => memory.keys.has(keyOf(artifact, WHOLE)),
     })

@@ -50,6 +50,22 @@ export function hooksFile(
   return { ...withCommand(command), edit: (text) => withCommand(findOwnCommand(text) ?? command).edit(text) }
 }
 
+/** Hooks in the form of Copilot CLI and Cursor, where an event's entry is the command itself. */
+export function flatHooksFile(
+  file: string,
+  events: Record<string, { matcher?: string }>,
+  command: string,
+): SettingsFile {
+  const withCommand = (line: string) => {
+    const hooks = Object.entries(events).map(([event, filter]) => ({
+      ...{ path: ['hooks', event], unlessItem: OUR_HOOK },
+      value: { ...filter, type: 'command', command: line },
+    }))
+    return jsonFile(file, [{ path: ['version'], value: 1 }, ...hooks])
+  }
+  return { ...withCommand(command), edit: (text) => withCommand(findOwnCommand(text) ?? command).edit(text) }
+}
+
 /** `.mcp.json`, which Claude Code and Copilot CLI both read. */
 export function sharedServerFile(launcher: Launcher): SettingsFile {
   const [command, ...args] = launcher.argv('mcp')

@@ -14,7 +14,6 @@ import { FORMATS, INSTRUCTION_FILES } from '../agents.ts'
 import { listFallbackFiles } from '../codex.ts'
 import { jsonFile } from '../init/settings-file.ts'
 import { planSettingsFile } from '../init/settings.ts'
-import { importsAgentsMd } from '../instruction-files.ts'
 import { OPENCODE_CONFIGS } from '../opencode.ts'
 import { isChange, isForeign, locate, planEdit, type Step } from '../steps.ts'
 import { placeBlock } from './managed-block.ts'
@@ -33,13 +32,15 @@ export interface Arrangement {
   hasAgentsMd: boolean
 }
 
+const importsAgentsMd = (text = ''): boolean => /^@(\.\/)?AGENTS\.md[ \t]*$/m.test(text)
+
 function placeOf(root: string, name: string): string {
   const text = readIfThere(join(root, name))
   return locate(root, isLinkAsText(text) ? text! : name)
 }
 
 /** The file without the block. Nothing if no more is in it, so that what `sync` wrote never sways the next one. */
-function readOwnText(root: string, name: string): string | undefined {
+export function readOwnText(root: string, name: string): string | undefined {
   const text = readIfThere(join(root, name))
   try {
     return placeBlock(text, undefined)

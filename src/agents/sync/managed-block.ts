@@ -1,22 +1,59 @@
 // The few lines that this tool keeps in a file of the user's, such as AGENTS.md.
-import { CONTEXTIA_FOLDER } from '../../model/artifact.ts'
-import { type Config, DEFAULT_OUT_DIR } from '../../model/config.ts'
+import { type ArtifactType, CONTEXTIA_FOLDER } from '../../model/artifact.ts'
+import { DEFAULT_OUT_DIR } from '../../model/config.ts'
+import { groupBy } from '../../model/maps.ts'
+import { isWithin } from '../../model/paths.ts'
+import { listSome, oneLine } from '../../model/wording.ts'
 import { END, findMarkers, START } from '../../parse/managed-block.ts'
 import { spliceText } from '../../parse/text-edits.ts'
 import { EditRefusal, lineEndOf } from '../../workspace/edits.ts'
+import type { Project } from '../../workspace/project.ts'
+
+const KIND_NAMES: [ArtifactType, string][] = [
+  ['spec', 'specs'],
+  ['decision', 'decisions'],
+  ['norm', 'norms'],
+  ['doc', 'documents'],
+]
+const MAX_PLACES = 4
+
+/** Where each kind of document really lies. Instruction files need no mention in an instruction file. */
+function describePlaces({ graph, layout }: Project): string {
+  const sources = new Map(layout.presetFiles.map(({ file, source }) => [file, source]))
+  function placeOf(file: string): string | [] {
+    if (isWithin(file, CONTEXTIA_FOLDER)) return `\`${CONTEXTIA_FOLDER}/\``
+    const source = sources.get(file)
+    return source && source.preset !== 'instructions' ? `\`${source.path || '.'}\`` : []
+  }
+  const kinds = KIND_NAMES.flatMap(([kind, name]) => {
+    const places = new Set(graph.artifacts.flatMap(({ type, file }) => (type === kind ? placeOf(file) : [])))
+    return places.size > 0 ? { name, places: listSome([...places].sort(), MAX_PLACES) } : []
+  })
+  const parts = [...groupBy(kinds, ({ places }) => places)].map(
+    ([places, group]) =>
+      `${group
+        .map(({ name }) => name)
+        .join(', ')
+        .replace(/, (?=[^,]*$)/, ' and ')} in ${places}`,
+  )
+  return parts.length > 0 ? `This project keeps its ${oneLine(parts.join('; its '))}. ` : ''
+}
 
 /** Tags stand in backticks, or Claude Code would take them for imports. */
-export function renderGuide({ outDir, prefix }: Config, command: string, hasServer: boolean): string {
+export function renderGuide(project: Project, command: string, hasServer: boolean): string {
+  const { outDir, prefix } = project.config
+  const hasTasks = project.graph.artifacts.some(({ type }) => type === 'task')
+  const [orTask, orTaskId] = hasTasks ? [' or start a task', ", or a task's ID"] : ['', '']
   const folder = `\`${(outDir ?? DEFAULT_OUT_DIR).replace(/\/+$/, '')}/\``
   const where = outDir ? folder : `${folder} (or \`context/\` in the bundler's output folder)`
   const [callTool, giveQuery] = hasServer ? ['call the `load_context` tool, or ', 'give it as `query`, or '] : ['', '']
   return `## Project context
 
-This project keeps its specs, decisions and norms in \`${CONTEXTIA_FOLDER}/\`. Code links them with comments such as \`${prefix}spec ID\`.
+${describePlaces(project)}A comment such as \`${prefix}spec ID\` links code to a document, by its ID or path.
 
-- Before you change a file or start a task, get its context: ${callTool}run \`${command} context FILE\` (or \`FILE:LINE\`, or a task's ID).
+- Before you change a file${orTask}, get its context: ${callTool}run \`${command} context FILE\` (or \`FILE:LINE\`${orTaskId}).
 - To find the rules for a request, linked or not, ${giveQuery}run \`${command} context --query "TEXT" [FILE…]\`.
-- A build writes the same bundles to ${where}. Start at \`index.md\` there. Open it by its path, since searches skip what git ignores.
+- A build writes the same bundles to ${where}. Once it has, start at \`index.md\` there. Open it by its path, since searches skip what git ignores.
 - After you change a link or an artifact, run \`${command} check\`.
 `
 }

@@ -34,6 +34,8 @@ export interface RuleNeeds {
   onlyPoints: boolean
   /** Keeps AGENTS.md in sight when someone adds a CLAUDE.local.md, or runs a release that doesn't read it. */
   importsAgentsMd: boolean
+  /** It loads this artifact's file by itself. */
+  loads: (artifact: Artifact) => boolean
 }
 
 /** The identity and what is always on, for a managed block. Each is fitted as its rule file would be. */
@@ -60,11 +62,11 @@ export function renderRuleFiles(view: View, count: Count, needsOf: (agent: Agent
   for (const agent of agents) {
     const format = FORMATS[agent].rules
     if (!format) continue
-    const { guide, hasAlwaysOn, onlyPoints, importsAgentsMd } = needsOf(agent)
+    const { guide, hasAlwaysOn, onlyPoints, importsAgentsMd, loads } = needsOf(agent)
     const print = createPrinter(count, pathMaxTokens, format.maxLines)
     for (const { choice, globs, exceptions } of rules) {
       const { artifact } = choice
-      if ((format.preset && artifact.preset === format.preset) || (hasAlwaysOn && !globs)) continue
+      if ((format.preset && artifact.preset === format.preset) || loads(artifact) || (hasAlwaysOn && !globs)) continue
       const head = format.head(clip(`${artifact.id}: ${artifact.title}`, RULE_DESCRIPTION_LENGTH), globs)
       const text = describeExceptions(exceptions) + (onlyPoints && globs ? pointTo(artifact) : print(choice))
       files.set(ruleFile(format, names.get(artifact)!), compose(head, artifact.file, text))

@@ -31,7 +31,9 @@ export function selectRules(view: View): AgentRule[] {
     const choice = choose(view, artifact)
     if (artifact.always) return { choice: { ...choice, reason: 'always' }, exceptions: [] }
 
-    const paths = KINDS[artifact.type].governs ? artifact.paths : []
+    // As rule files, guides for all files would be loaded whole with any file. The hook brings their parts that matter.
+    const isGeneralGuide = artifact.preset === 'conventions' && artifact.paths.every(({ value }) => value === '**')
+    const paths = KINDS[artifact.type].governs && !isGeneralGuide ? artifact.paths : []
     const scoped = paths.filter(({ negated }) => !negated).flatMap((scope) => spellOut(scope, graph))
     const annotationLinks = [...graph.annotationsOf(artifact), ...(inherited.get(artifact) ?? [])]
     const isCovered = (file: string) => paths.length > 0 && graph.scopes.covers(artifact, file)

@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Count } from '../../bundle/render-cache.ts'
+import type { Artifact } from '../../model/artifact.ts'
+import type { Agent } from '../../model/config.ts'
 import type { Diagnostic } from '../../model/diagnostic.ts'
-
 import { byCodeUnit } from '../../model/order.ts'
 import { hasSyncMark } from '../../model/output.ts'
 import { readIfThere } from '../../workspace/disk.ts'
@@ -14,8 +15,9 @@ import { listBelow } from '../../workspace/walk.ts'
 import { FORMATS } from '../agents.ts'
 import { CLAUDE_SETTINGS } from '../claude.ts'
 import { OUR_HOOK } from '../init/settings-file.ts'
+import { isOwnRule, listLoadedFiles } from '../own-files.ts'
 import { isForeign, locate, planEdit, type Step } from '../steps.ts'
-import { arrangeBlocks, planBlocks } from './instructions.ts'
+import { arrangeBlocks, planBlocks, readOwnText } from './instructions.ts'
 import { renderGuide } from './managed-block.ts'
 import { markFor, renderAlwaysOn, renderRuleFiles } from './rule-files.ts'
 
@@ -32,20 +34,30 @@ export function planSync(project: Project, count: Count): Step[] {
     readersOf(file).some((agent) => 'settings' in FORMATS[agent] && !FORMATS[agent].rules)
   const contentOf = (file: string) =>
     renderGuide(
-      config,
+      project,
       command,
       readersOf(file).every((agent) => 'settings' in FORMATS[agent]),
     ) + (holdsAlwaysOn(file) ? renderAlwaysOn(emitted, count) : '')
 
   const hasClaudeHook = OUR_HOOK.test(readIfThere(join(root, CLAUDE_SETTINGS)) ?? '')
   const rules = renderRuleFiles(emitted, count, (agent) => ({
-    guide: arrangement.blockOf.has(agent) ? undefined : renderGuide(config, command, true),
+    guide: arrangement.blockOf.has(agent) ? undefined : renderGuide(project, command, true),
     hasAlwaysOn: holdsAlwaysOn(arrangement.blockOf.get(agent)),
     onlyPoints: agent === 'claude' && hasClaudeHook,
     importsAgentsMd: agent === 'claude' && arrangement.claudeFallsBack,
+    loads: createLoadTest(project, agent),
   }))
   const steps = [...planRuleFiles(project, rules), ...planBlocks(root, arrangement, contentOf)]
   return steps.sort((a, b) => byCodeUnit(a.file, b.file))
+}
+
+/** Goes by the user's own text, so that a file which this sync makes or removes does not sway the next. */
+function createLoadTest(project: Project, agent: Agent): (artifact: Artifact) => boolean {
+  const own = FORMATS[agent].hook?.ownFiles
+  if (!own) return () => false
+  const instructions = project.graph.artifacts.flatMap(({ file, preset }) => (preset === 'instructions' ? file : []))
+  const loaded = listLoadedFiles(project, own, instructions, (file) => readOwnText(project.root, file))
+  return (artifact) => isOwnRule(own, artifact) || loaded.includes(artifact.file)
 }
 
 function planRuleFiles(project: Project, files: Map<string, string>): Step[] {

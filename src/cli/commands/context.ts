@@ -1,3 +1,5 @@
+import { findShellAgent } from '../../agents/agents.ts'
+import { withoutOwnFiles } from '../../agents/asking-agent.ts'
 import { textOf, toIndexBundle } from '../../bundle/bundle.ts'
 import type { Bundle } from '../../bundle/types.ts'
 import {
@@ -24,8 +26,13 @@ interface Flags extends CommonFlags, LiveOptions {
 }
 
 export function run(targets: string[], flags: Flags): void {
-  const { project } = openProject(flags)
-  const subject = chooseSubject(project, targets, flags)
+  const { project: whole } = openProject(flags)
+  const subject = chooseSubject(whole, targets, flags)
+  const { project, mention: leftOut } = withoutOwnFiles(
+    whole,
+    flags.json || flags.explain ? undefined : findShellAgent(),
+    subject,
+  )
   // A shared bundle has the reasons of its first file, where an explanation needs this file's own.
   const bundle = flags.explain
     ? assembleLive(project, planLive(project, subject, flags))
@@ -33,7 +40,7 @@ export function run(targets: string[], flags: Flags): void {
   if (flags.explain) report(flags, explain(bundle), () => printExplanation(bundle))
   else report(flags, { ...toIndexBundle(bundle), text: textOf(bundle) }, ({ text }) => text)
 
-  for (const mention of [mentionUnwritten(project, subject), mentionErrors(project, subject)]) {
+  for (const mention of [leftOut, mentionUnwritten(project, subject), mentionErrors(project, subject)]) {
     if (mention) process.stderr.write(`contextia: ${mention}\n`)
   }
 }

@@ -2,9 +2,12 @@ import { existsSync, fstatSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { FORMATS } from '../../agents/agents.ts'
 import { COPILOT_HOOKS } from '../../agents/copilot.ts'
+import { CURSOR_HOOKS } from '../../agents/cursor.ts'
 import { answerHook } from '../../agents/hook/answer.ts'
 import type { HookInput } from '../../agents/hook/input.ts'
+import { OUR_HOOK } from '../../agents/init/settings-file.ts'
 import { type Agent, AGENTS } from '../../model/config.ts'
+import { readIfThere } from '../../workspace/disk.ts'
 
 // Setting up `process.stdin` and `process.stdout` would take a tenth of this command's time.
 const STDIN = 0
@@ -15,11 +18,10 @@ export function run({ root, agent: named }: { root?: string | undefined; agent?:
   try {
     if (fstatSync(STDIN).isCharacterDevice())
       throw new Error("This command answers an agent's hooks, and expects their JSON on stdin.")
-    const input = JSON.parse(readFileSync(STDIN, 'utf8')) as HookInput
-    // Copilot CLI also runs the hooks in Claude Code's settings. If it has one of its own, that one answers.
-    const copilotFolder = named === undefined && process.env.COPILOT_PROJECT_DIR
-    if (copilotFolder && existsSync(join(copilotFolder, COPILOT_HOOKS))) return
-    const agent = (named ?? (copilotFolder ? 'copilot' : 'claude')) as Agent
+    // PowerShell puts a byte order mark before what it pipes.
+    const input = JSON.parse(readFileSync(STDIN, 'utf8').replace(/^\uFEFF/, '')) as HookInput
+    const agent = (named ?? findUnnamedAgent(input)) as Agent | undefined
+    if (agent === undefined) return
     const dialect = AGENTS.includes(agent) && FORMATS[agent].hook
     if (!dialect) throw new Error(`--agent takes ${AGENTS.filter((known) => FORMATS[known].hook).join(', ')}.`)
 
@@ -28,4 +30,12 @@ export function run({ root, agent: named }: { root?: string | undefined; agent?:
   } catch (error) {
     process.stderr.write(`contextia: ${(error as Error).message}\n`)
   }
+}
+
+/** Copilot CLI and Cursor also run the hooks in Claude Code's settings. Nothing if they have our hook too, which then answers. */
+function findUnnamedAgent(input: HookInput): Agent | undefined {
+  const { COPILOT_PROJECT_DIR: copilotFolder, CURSOR_PROJECT_DIR: cursorFolder = '.' } = process.env
+  if (copilotFolder) return existsSync(join(copilotFolder, COPILOT_HOOKS)) ? undefined : 'copilot'
+  if (!('cursor_version' in input)) return 'claude'
+  return OUR_HOOK.test(readIfThere(join(cursorFolder, CURSOR_HOOKS)) ?? '') ? undefined : 'cursor'
 }

@@ -43,10 +43,10 @@ export function setUpShop(agents, files = {}, flags = []) {
 }
 
 /** The requests that the model got, as JSON text. Each holds the whole conversation so far. */
-export function converse(agent, root, calls = [], folder = '.') {
+export function converse(agent, root, calls = [], folder = '.', prompt = 'Do the job.') {
   const [home, scratch] = [makeProject(), makeProject()]
   const result = join(scratch, 'requests.json')
-  const input = JSON.stringify({ agent, root, cwd: join(root, folder), home, calls, result })
+  const input = JSON.stringify({ agent, root, cwd: join(root, folder), home, calls, prompt, result })
   const isolation = process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-user']
   const { status, output } = run('unshare', [...isolation, process.execPath, SESSION], { input })
   expect(status, output).toBe(0)

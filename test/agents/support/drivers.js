@@ -1,15 +1,14 @@
 // For each agent: how to start it against the scripted model, and how its tools are called.
 import { join } from 'node:path'
 
-const PROMPT = 'Do the job.'
 const KEY = 'made-up'
 
 const patch = (body) => ({ name: 'apply_patch', input: `*** Begin Patch\n${body}\n*** End Patch\n` })
 
 export const DRIVERS = {
   claude: {
-    start: (url) => ({
-      args: ['-p', PROMPT, '--permission-mode', 'acceptEdits', '--allowedTools', 'mcp__contextia,Bash,EnterWorktree'],
+    start: (url, _root, prompt) => ({
+      args: ['-p', prompt, '--permission-mode', 'acceptEdits', '--allowedTools', 'mcp__contextia,Bash,EnterWorktree'],
       env: {
         ...{ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: KEY },
         ...{ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_TELEMETRY: '1', DISABLE_AUTOUPDATER: '1' },
@@ -22,9 +21,9 @@ export const DRIVERS = {
     tool: (name, input) => ({ name: `mcp__contextia__${name}`, input }),
   },
   codex: {
-    start: (url, root) => ({
+    start: (url, root, prompt) => ({
       // The flag stands in for the user who trusts the hook that `init` wrote.
-      args: ['exec', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust', PROMPT],
+      args: ['exec', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust', prompt],
       env: { SCRIPTED_KEY: KEY },
       // Its sandbox puts an empty `.git` in each folder that it may write, and one in /tmp would mislead other tests.
       home: {
@@ -46,8 +45,8 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
     tool: (name, input) => ({ name, namespace: 'mcp__contextia', input }),
   },
   gemini: {
-    start: (url, root) => ({
-      args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo', '--prompt', PROMPT],
+    start: (url, root, prompt) => ({
+      args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo', '--prompt', prompt],
       env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
       home: {
         '.gemini/trustedFolders.json': JSON.stringify({ [root]: 'TRUST_FOLDER' }),
@@ -69,8 +68,8 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
     tool: (name, input) => ({ name: `mcp_contextia_${name}`, input }),
   },
   opencode: {
-    start: (url) => ({
-      args: ['run', PROMPT],
+    start: (url, _root, prompt) => ({
+      args: ['run', prompt],
       server: { args: ['serve', '--port', '4096'], clientArgs: ['--attach', 'http://127.0.0.1:4096'] },
       env: {
         ...{ OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_MODELS_FETCH: '1' },
@@ -98,9 +97,9 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
     tool: (name, input) => ({ name: `contextia_${name}`, input }),
   },
   copilot: {
-    start: (url, root) => ({
+    start: (url, root, prompt) => ({
       // The project's `contextia` is a symlink into this checkout, and Copilot CLI asks before it runs what lies outside.
-      args: ['--prompt', PROMPT, '--allow-all-tools', '--add-dir', join(import.meta.dirname, '../../..')],
+      args: ['--prompt', prompt, '--allow-all-tools', '--add-dir', join(import.meta.dirname, '../../..')],
       env: {
         ...{ COPILOT_PROVIDER_BASE_URL: url, COPILOT_PROVIDER_API_KEY: KEY, COPILOT_MODEL: 'scripted' },
         ...{ COPILOT_OFFLINE: 'true', COPILOT_AUTO_UPDATE: 'false' },
