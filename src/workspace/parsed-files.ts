@@ -56,13 +56,14 @@ export function readMarkdown(
   const result = parsing.read(request, (text): ParsedFile => {
     if (text === undefined) return failed(unreadableFile(file, 'it is not text'))
     const key = digest(`${request.purpose} ${text}`)
-    // The body is the end of the text, so the cache need only hold its length.
+    // The body is the end of the text, so the cache need only hold its length, unless the parser has changed it.
     const { artifact, diagnostics, bodyLength } = cached(parsing, key, () => {
       const { artifact, diagnostics } = parse(text)
-      return { artifact: artifact && { ...artifact, body: '' }, diagnostics, bodyLength: artifact?.body.length ?? 0 }
+      if (!artifact || !text.endsWith(artifact.body)) return { artifact, diagnostics, bodyLength: 0 }
+      return { artifact: { ...artifact, body: '' }, diagnostics, bodyLength: artifact.body.length }
     })
     return {
-      artifact: artifact && { ...artifact, body: text.slice(text.length - bodyLength) },
+      artifact: artifact && { ...artifact, body: artifact.body + text.slice(text.length - bodyLength) },
       diagnostics,
       digest: key,
     }
