@@ -19,6 +19,8 @@ export interface Source {
   preset: string
   /** Root-relative, without a closing slash; empty for the root. */
   path: string
+  /** The globs that its norms govern, for the preset `conventions`. Without them, all files. */
+  paths?: string[]
 }
 
 /** An entry of `links`: the targets that some files implement, for files that can't be given a comment. */
@@ -55,10 +57,14 @@ export interface Config {
   agents: Agent[]
   /** Whether the hook asks the agent for its lessons and a handoff. */
   capture: boolean
-  /** `drift`: whether it tells an agent that is about to stop which documents its edits have made wrong. */
-  hook: { drift: boolean }
+  /** Whether the hook gives pointers when a prompt is sent. */
+  hookPrompt: boolean
+  /** Whether it tells an agent that is about to stop which documents its edits have made wrong. */
+  hookDrift: boolean
   sources: Source[]
   links: ConfigLink[]
+  /** No key of the file. In a live answer: the files that the asking agent loads by itself, which no bundle then holds. */
+  loadedFiles?: string[]
 }
 
 export const defaultConfig = (): Config => ({
@@ -81,7 +87,8 @@ export const defaultConfig = (): Config => ({
   emitProfiles: [],
   agents: [],
   capture: false,
-  hook: { drift: true },
+  hookPrompt: true,
+  hookDrift: true,
   sources: [],
   links: [],
 })

@@ -9,6 +9,7 @@ import { findGivenIn } from './given.ts'
 import { type HookInput, textIn } from './input.ts'
 import { HOOK_CHARACTERS } from './news.ts'
 import { describeOwnDrift, hasTouchedFiles, noteTouched } from './own-drift.ts'
+import { noteOwnText, pointForPrompt } from './prompt.ts'
 import { outlastsCompaction, startSession } from './session-start.ts'
 import { toReadCalls } from './shell-reads.ts'
 
@@ -23,12 +24,14 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
   const conversation = openConversation(input, dialect, namedRoot)
   const { root, memory } = conversation
   const add = (text: string) => ({ text, holdsBack: false })
-  const holdBack = (text: string) => ({ text, holdsBack: true })
+  const holdBack = (text: string) => ({ text: noteOwnText(memory, text), holdsBack: true })
 
   switch (input.hook_event_name) {
     case 'SessionStart':
       refreshDrift(root)
       return add(startSession(conversation, input.source))
+    case 'UserPromptSubmit':
+      return add(pointForPrompt(conversation, textIn(input.prompt)))
     case 'PostCompact':
       memory.clear(outlastsCompaction)
       return add('')

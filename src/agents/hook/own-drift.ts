@@ -44,7 +44,7 @@ export function noteTouched(conversation: Conversation, given: HookInput, edited
 export function describeOwnDrift(project: Project, memory: Memory): string {
   const [base] = valuesOf(memory, BASE)
   // After a rebase or a reset, that commit may have nothing in common with HEAD.
-  if (!project.config.hook.drift || !base || !ask(project.root, 'merge-base', base, 'HEAD')) return ''
+  if (!project.config.hookDrift || !base || !ask(project.root, 'merge-base', base, 'HEAD')) return ''
   const touched = valuesOf(memory, TOUCHED)
   const isOwn = (file: string) => touched.some((path) => isWithin(file, path))
   const { mentions, outdated } = findDrift(project, { past: loadPast(project, base) })

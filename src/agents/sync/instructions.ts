@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import type { Agent } from '../../model/config.ts'
 import { groupBy } from '../../model/maps.ts'
 import { plural } from '../../model/wording.ts'
+import { isLinkAsText } from '../../sources/instructions.ts'
 import { readIfThere } from '../../workspace/disk.ts'
 import { EditRefusal } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
@@ -13,7 +14,6 @@ import { FORMATS, INSTRUCTION_FILES } from '../agents.ts'
 import { listFallbackFiles } from '../codex.ts'
 import { jsonFile } from '../init/settings-file.ts'
 import { planSettingsFile } from '../init/settings.ts'
-import { importsAgentsMd } from '../instruction-files.ts'
 import { OPENCODE_CONFIGS } from '../opencode.ts'
 import { isChange, isForeign, locate, planEdit, type Step } from '../steps.ts'
 import { placeBlock } from './managed-block.ts'
@@ -32,8 +32,7 @@ export interface Arrangement {
   hasAgentsMd: boolean
 }
 
-/** A symlink as git checks it out where there are none. */
-const isLinkAsText = (text = ''): boolean => /^(\.\/)?(AGENTS|CLAUDE|GEMINI)\.md$/.test(text)
+const importsAgentsMd = (text = ''): boolean => /^@(\.\/)?AGENTS\.md[ \t]*$/m.test(text)
 
 function placeOf(root: string, name: string): string {
   const text = readIfThere(join(root, name))
@@ -41,7 +40,7 @@ function placeOf(root: string, name: string): string {
 }
 
 /** The file without the block. Nothing if no more is in it, so that what `sync` wrote never sways the next one. */
-function readOwnText(root: string, name: string): string | undefined {
+export function readOwnText(root: string, name: string): string | undefined {
   const text = readIfThere(join(root, name))
   try {
     return placeBlock(text, undefined)

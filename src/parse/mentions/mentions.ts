@@ -1,6 +1,7 @@
 // The one reader of what a Markdown file names: links, paths, commands, imports and identifiers.
 import type { DocumentMentions, Mention } from '../../model/mention.ts'
 import { splitFrontmatter } from '../frontmatter.ts'
+import { blankManagedBlock } from '../managed-block.ts'
 import { isAsideHeading, isAsideText, isExampleText, isLivingDocument, isTaskItem, sentenceAround } from './asides.ts'
 import { findInCodeBlock } from './code-blocks.ts'
 import { findInProse } from './prose.ts'
@@ -11,8 +12,9 @@ import type { Found } from './words.ts'
 const MARKER = /(?<!`)(?:<!--|\{\/\*)\s*contextia-ignore(-file)?(?![\w-])/
 const ONLY_MARKER = /^\s*(?:<!--|\{\/\*)\s*contextia-ignore(?![\w-])[^>}]*[>}]\s*$/
 
+/** What `sync` has copied into a file is left out: it is checked where it comes from. */
 export function readMentions(text: string): DocumentMentions {
-  const { body, bodyLine } = splitFrontmatter(text, [])
+  const { body, bodyLine } = splitFrontmatter(blankManagedBlock(text), [])
   const blocks = listTextBlocks(body, bodyLine)
   const prose = blocks.filter(({ language }) => language === undefined)
   const markers = prose.flatMap((block) => findMarkedLines(block, blocks))
