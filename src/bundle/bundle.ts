@@ -76,7 +76,7 @@ function toIndexItem({ artifact, rendering: { depth, spans }, reason, via, secti
   const found = claims.flatMap(({ by, section }) =>
     by === 'search' && section && spans.some((span) => contains(span, section.span)) ? section : [],
   )
-  const names = [...sections, ...found].map(({ name }) => name).filter(Boolean)
+  const names = [...new Set([...sections, ...found].map(({ name }) => name))].filter(Boolean)
   if (names.length > 0 && (depth === 'sections' || depth === 'partial')) item.sections = names
   return item
 }

@@ -19,6 +19,9 @@ export interface Fitted {
 /** Of the room that the place asked about leaves, what search may take before anything that is only linked. */
 const SEARCH_SHARE = 1 / 2
 
+/** Implicit links get what the declared ones leave. If those are too long to come whole anyway, they get this much. A guess. */
+const MENTION_SHARE = 1 / 4
+
 /** What is held back from the last linked sections, so that the items before them can name their other headings. */
 const REST_SHARE = 1 / 10
 
@@ -83,11 +86,23 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
   const searched = [...named, ...slots.filter(({ choice }) => choice.reason === 'search')]
   const hasDeclaredText = named.some(({ choice }) => choice.asked !== 'meta')
   if (hasDeclaredText) serveClaims(room, searched, ['search'], reserve + (room.left - reserve) * (1 - SEARCH_SHARE))
-  serveClaims(room, named, ['link'], reserve + size * REST_SHARE)
+  const mentioned = named.filter(({ choice }) => choice.reason === 'mention')
+  const firstMention = mentioned[0]?.choice.distance ?? Infinity
+  const nearer = named.filter(({ choice }) => choice.distance < firstMention)
+  const further = named.filter((slot) => slot.choice.reason !== 'mention' && slot.choice.distance >= firstMention)
+  serveClaims(room, nearer, ['link'], reserve + size * REST_SHARE)
+  if (mentioned.length > 0) {
+    const owed = sizeAt(nearer) - nearer.reduce((sum, { rendering }) => sum + rendering.size, 0)
+    const keep = owed <= room.left - reserve ? reserve + owed : Math.max(reserve, room.left - size * MENTION_SHARE)
+    serveClaims(room, mentioned, ['link'], keep)
+    for (const slot of mentioned) room.raiseTo(slot, slot.choice.asked, keep)
+  }
+  serveClaims(room, further, ['link'], reserve + size * REST_SHARE)
   for (const slot of named) if (slot.choice.sections.length > 0) room.addRest(slot, reserve, 'asked')
   for (const slot of named) if (slot.rendering.spans.length > 0) room.addRest(slot, reserve)
-  serveClaims(room, named, ['link'], reserve)
-  deepen(room, named, reserve, reserve, renderCache)
+  serveClaims(room, [...nearer, ...further], ['link'], reserve)
+  deepen(room, nearer, reserve, reserve, renderCache)
+  deepen(room, [...mentioned, ...further], reserve, reserve, renderCache)
   serveClaims(room, searched, ['search'], reserve)
   for (const slot of searched) if (!isOmitted(slot) && slot.choice.reason === 'search') room.addRest(slot, reserve)
 

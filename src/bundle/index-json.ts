@@ -1,5 +1,6 @@
 import type { Hash } from 'node:crypto'
 import type { Graph } from '../graph/graph.ts'
+import { addImplicitLinks } from '../graph/implicit-links.ts'
 import type { Artifact } from '../model/artifact.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { byCodeUnit } from '../model/order.ts'
@@ -19,7 +20,7 @@ export interface Indexed {
  * `inputs` holds what the index does not spell out itself, and is completed with what it does.
  */
 export function printIndex(
-  { graph, date }: View,
+  { graph, date, implicitLinks }: View,
   { tasks, paths, bundles }: Indexed,
   renderCache: RenderCache,
   inputs: Hash,
@@ -30,7 +31,9 @@ export function printIndex(
   const members = [
     wrap(
       '"artifacts": {',
-      graph.artifacts.map((artifact) => `${quote(artifact.id)}: ${JSON.stringify(describe(artifact, graph))}`),
+      (implicitLinks ? addImplicitLinks(graph, implicitLinks) : graph).artifacts.map(
+        (artifact) => `${quote(artifact.id)}: ${JSON.stringify(describe(artifact, graph))}`,
+      ),
       '},',
     ),
     wrap(

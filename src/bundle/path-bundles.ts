@@ -42,7 +42,10 @@ export function planFiles(view: View, files: string[], focus?: Focus[]): BundleP
  * Gives a key that holds all that a file's bundle depends on, so that one bundle serves every file with that key, in
  * this build and the next. An artifact stands in it by a number that changes when it, or what it leads to, does.
  */
-export function createKeyer({ graph, config, date }: View, renderCache: RenderCache): (file: string) => string {
+export function createKeyer(
+  { graph, config, date, implicitLinks }: View,
+  renderCache: RenderCache,
+): (file: string) => string {
   const intern = (text: string) => getOrCreate(renderCache.signatures, text, renderCache.nextSerial)
   const settings = intern(JSON.stringify([config, date]))
   const own = (artifact: Artifact) =>
@@ -71,6 +74,8 @@ export function createKeyer({ graph, config, date }: View, renderCache: RenderCa
     const matches = graph.scopes.matchesFor(file)
     let key = String(getOrCreate(byMatches, matches, () => signMatches(matches)))
     for (const { to, section } of annotationsBeyondPaths(graph, file)) key += ` ${sign(to)}#${section?.name ?? ''}`
+    for (const { to, section, how } of implicitLinks?.(file) ?? [])
+      key += ` ${how} ${sign(to)}#${section?.span.join() ?? ''}`
     return key
   }
 }
@@ -146,7 +151,10 @@ function findNewIds(bundles: Bundle[], inherited: Bundle | undefined): string[] 
   return [
     ...new Set(
       items
-        .filter((item) => item.reason !== 'link' && !known.has(item.artifact) && !isForKindOfFile(item))
+        .filter(
+          (item) =>
+            item.reason !== 'link' && item.reason !== 'mention' && !known.has(item.artifact) && !isForKindOfFile(item),
+        )
         .map(({ artifact }) => artifact.id),
     ),
   ]

@@ -44,6 +44,10 @@ export function describeRetirement(graph: Graph, artifact: Artifact): string | u
 
 export const byPosition = (a: Section, b: Section): number => a.span[0] - b.span[0] || byCodeUnit(a.name, b.name)
 
+/** An implicit link is served after the declared ones of its files, and before what those link in turn. */
+const AFTER_DECLARED = 0.75
+const MENTION_NOTES = { cited: 'a comment in this code cites it', named: 'it names this code' }
+
 interface AddOptions extends Pick<Partial<Choice>, 'asked' | 'pin' | 'note' | 'isBare'> {
   by?: Claimant
 }
@@ -62,7 +66,8 @@ export interface Selection {
   finish: () => Choice[]
 }
 
-export function createSelection({ graph, config, date }: View, depth: AskedDepth = config.defaultDepth): Selection {
+export function createSelection(view: View, depth: AskedDepth = view.config.defaultDepth): Selection {
+  const { graph, config, date, implicitLinks } = view
   const choices = new Map<Artifact, Choice>()
   const whole = new Set<Artifact>()
   const claimed = new Set<Section>()
@@ -84,7 +89,7 @@ export function createSelection({ graph, config, date }: View, depth: AskedDepth
     let choice = choices.get(to)
     if (!choice) {
       const isBrief = isRetired || isPointer(to)
-      const pin = to.required && (!isBrief || fixed.pin) ? 'required' : fixed.pin
+      const pin = to.required && inclusion.reason !== 'mention' && (!isBrief || fixed.pin) ? 'required' : fixed.pin
       const asked = pin ? 'full' : (fixed.asked ?? (isBrief ? 'meta' : depth))
       const { reason, via, distance, layer } = inclusion
       choice = { artifact: to, asked, sections: [], claims: [], reason, via, distance, layer, pin, note: fixed.note }
@@ -99,7 +104,7 @@ export function createSelection({ graph, config, date }: View, depth: AskedDepth
       for (const next of graph.successorsOf(to)) {
         add({ to: next }, { ...inclusion, reason: 'link', via: [...chainOf(inclusion), to.id] }, { by })
       }
-    } else if (to.type !== 'task') reached.add(choice)
+    } else if (to.type !== 'task' && inclusion.reason !== 'mention') reached.add(choice)
   }
 
   /** They are served after the sections that links of the same distance name, and for a place with the file's header. */
@@ -108,7 +113,7 @@ export function createSelection({ graph, config, date }: View, depth: AskedDepth
     for (const { distance, claims } of all) {
       for (const { order } of claims) lastOrder.set(distance, Math.max(order, lastOrder.get(distance) ?? 0))
     }
-    for (const choice of all) {
+    for (const choice of all.filter(({ reason }) => reason !== 'mention')) {
       const by = choice.claims.some((other) => other.by !== 'link') ? 'header' : 'link'
       const order = (lastOrder.get(choice.distance) ?? claimCount) + 0.5
       for (const section of findAlwaysSections(choice.artifact, config.alwaysSections))
@@ -145,7 +150,24 @@ export function createSelection({ graph, config, date }: View, depth: AskedDepth
           layer: 'semantic',
         })
       }
-      for (const part of chooseConventions(governors.filter(isConvention), specific, config.pathMaxTokens)) {
+      const mentioned = files.flatMap((file) => implicitLinks?.(file) ?? []).filter(({ to }) => isKept(to))
+      for (const link of mentioned.sort((a, b) => Number(a.how === 'named') - Number(b.how === 'named'))) {
+        const later = { distance: distance + AFTER_DECLARED, layer: 'semantic' as const }
+        // A guide for these files is there by its scope. The link only puts one of its sections first.
+        const guide = governors.filter(isConvention).find(({ to }) => to === link.to)
+        if (guide) add(link, { reason: 'path', via: [guide.scope.value], ...later })
+        else
+          add(
+            link,
+            { reason: 'mention', via: [], ...later },
+            { note: MENTION_NOTES[link.how], isBare: link.how === 'named' },
+          )
+      }
+      for (const part of chooseConventions(
+        governors.filter(isConvention),
+        [...specific, ...mentioned],
+        config.pathMaxTokens,
+      )) {
         const inclusion: InclusionReason = {
           reason: 'path',
           via: [part.scope.value],

@@ -1,4 +1,5 @@
 import type { Graph } from '../graph/graph.ts'
+import type { ImplicitLinks } from '../graph/implicit-links.ts'
 import type { Artifact, Section, Span } from '../model/artifact.ts'
 import type { AskedDepth, Config } from '../model/config.ts'
 import type { Content, Depth, Reason } from '../model/output.ts'
@@ -8,6 +9,8 @@ export interface View {
   graph: Graph
   config: Config
   date: string | undefined
+  /** Without it, only declared links count. */
+  implicitLinks?: ImplicitLinks | undefined
 }
 
 /** What `context --explain` sums up by: the work at hand, lasting knowledge, or earlier sessions. */

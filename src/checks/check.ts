@@ -8,7 +8,7 @@ import type { Artifact, Entry } from '../model/artifact.ts'
 import { diagnose, type Diagnostic, type Range, rangeIn, type Rule } from '../model/diagnostic.ts'
 
 /** What a check may look at. */
-export interface CheckInput extends View {
+export interface CheckInput extends Omit<View, 'implicitLinks'> {
   reviews: Reviews
   /** Any file of the project, and its text. */
   tree: Tree

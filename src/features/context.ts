@@ -91,13 +91,19 @@ export function loadContext(project: Project, subject: Subject, options: LiveOpt
     !options.budget &&
     options.query === undefined &&
     !plan.choices.some(({ artifact }) => artifact.type === 'identity' || hasMarks(project, artifact))
-  const bundle = (file && others.length === 0 && isPlain && findShared(project, file)) || assembleLive(project, plan)
+  const bundle =
+    (file &&
+      others.length === 0 &&
+      isPlain &&
+      project.live.implicitLinks(file).length === 0 &&
+      findShared(project, file)) ||
+    assembleLive(project, plan)
   return exceeds(textOf(bundle), options.limit) ? assembleWithin(project, plan, options.limit) : bundle
 }
 
 /** Files with the same items share the text, and the reasons, of the first of them. */
 function findShared({ live, renderCache }: Project, file: string): Bundle | undefined {
-  const { paths, bundles } = layOutPaths(live, renderCache)
+  const { paths, bundles } = layOutPaths({ ...live, implicitLinks: undefined }, renderCache)
   return bundles.get(paths.get(file) ?? '')
 }
 

@@ -43,3 +43,8 @@ export const isTestPath = matchesAny(
 export const isSamplePath = matchesAny(
   inFolder('examples?|samples?|demos?|playgrounds?|templates?|_*fixtures_*|testdata|scaffold'),
 )
+
+/** Every project has such a file, so a document may well mean the reader's. */
+export const isCommonPath = matchesAny(
+  /^src\/|^(index|main|app|types|utils|config|settings|package|tsconfig|readme|[\w-]+\.config|\.[\w.]+)(\.\w+)?$/i,
+)

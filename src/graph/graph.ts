@@ -75,7 +75,7 @@ export interface Graph extends Pick<GraphInputs, 'files' | 'documents'> {
 }
 
 /** One spelling for all the ways to write a target. */
-export const targetName = ({ to, section }: Edge): string => (section ? `${to.id}#${section.name}` : to.id)
+export const targetName = ({ to, section }: Edge): string => (section?.name ? `${to.id}#${section.name}` : to.id)
 
 export const identityOf = ({ alwaysOn }: Graph): Artifact | undefined =>
   alwaysOn.find(({ type }) => type === 'identity')

@@ -63,6 +63,8 @@ export interface Config {
   hookDrift: boolean
   sources: Source[]
   links: ConfigLink[]
+  /** Whether citations in comments, and the files that sections name, count in emitted files too. */
+  implicitLinks: boolean
   /** No key of the file. In a live answer: the files that the asking agent loads by itself, which no bundle then holds. */
   loadedFiles?: string[]
 }
@@ -91,6 +93,7 @@ export const defaultConfig = (): Config => ({
   hookDrift: true,
   sources: [],
   links: [],
+  implicitLinks: false,
 })
 
 /** A task bundle's budget: two, three or four fifths of the window, else as many thirds of `max_tokens`. */

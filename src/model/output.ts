@@ -2,7 +2,7 @@ import type { Tag } from './annotation.ts'
 import type { ArtifactType } from './artifact.ts'
 
 export type Depth = 'omitted' | 'meta' | 'summary' | 'partial' | 'sections' | 'full'
-export type Reason = 'link' | 'path' | 'annotation' | 'always' | 'task'
+export type Reason = 'link' | 'path' | 'annotation' | 'always' | 'task' | 'mention'
 
 export interface IndexItem {
   id: string

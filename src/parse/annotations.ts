@@ -6,8 +6,8 @@ import type { Comment } from './script-comments.ts'
 import { findSymbols } from './symbols.ts'
 
 // The directives are put together here so that this file is not taken for one that holds them.
-const IGNORE_LINE = ['contextia', 'ignore'].join('-')
-const IGNORE_FILE = new RegExp(`(?<!\`)${IGNORE_LINE}-file(?![\\w\`])`)
+export const IGNORE_LINE = ['contextia', 'ignore'].join('-')
+export const IGNORE_FILE = new RegExp(`(?<!\`)${IGNORE_LINE}-file(?![\\w\`])`)
 const CLOSING_PUNCTUATION = '.,;:!?)]}>*"\'`”’…。、，；：！？）'
 
 export interface Scanner {

@@ -1,4 +1,5 @@
 // The names whose definition a diff removes. A name that the code only used belongs to a dependency, and is left out.
+import { lazy } from '../model/maps.ts'
 import { commandKindOf, findDefinedCommands } from './commands.ts'
 import { isCodeName } from './mentions/words.ts'
 import type { Hunk } from './patch.ts'
@@ -53,11 +54,14 @@ export function findRemovedNames(file: string, hunks: Hunk[]): RemovedName[] {
   const added = hunks.flatMap((hunk) => hunk.added).join('\n')
   const keptCommands = kind && new Set(namesIn([added]))
   const keptWords = new Set(added.match(/[\w-]+/g))
+  const removedWords = lazy(() => new Set(hunks.flatMap(({ removed }) => removed.join('\n').match(/[\w:-]+/g) ?? [])))
   return hunks.flatMap((hunk) =>
     [...new Set(namesIn(hunk.removed))].flatMap((name): RemovedName[] => {
       if ((keptCommands ?? keptWords).has(name)) return []
       const line = hunk.removed.find((removed) => namesIn([removed]).includes(name))
+      // A diff may set a removed function against the one below it, whose own line then counts as removed too.
       const isRenamed = (other: string) =>
+        !removedWords().has(other) &&
         hunk.added.includes(line!.replace(name.replace(/^--/, ''), other.replace(/^--/, '')))
       const now = line && hunk.added.length === hunk.removed.length ? namesIn(hunk.added).find(isRenamed) : undefined
       return [now ? [nameKey(name, kind), file, now] : [nameKey(name, kind), file]]

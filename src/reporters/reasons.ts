@@ -4,6 +4,7 @@ const REASONS: Record<LiveReason, (via: string[]) => string> = {
   link: (via) => `linked from ${via.join(' → ')}`,
   path: ([glob]) => `its paths hold ${glob}`,
   annotation: () => 'named by an annotation',
+  mention: () => 'an implicit link',
   always: () => 'always included',
   place: () => 'holds the place asked about',
   search: () => 'found by search',

@@ -6,6 +6,7 @@ import { applyBaseline, applySeverities, type CheckResult } from '../checks/base
 import { CHECKS, DATED_CODES } from '../checks/checks.ts'
 import { buildGraph } from '../graph/build-graph.ts'
 
+import { createImplicitLinks, type ImplicitLink } from '../graph/implicit-links.ts'
 import { createNearMisses } from '../graph/near-misses.ts'
 import type { GlobTable } from '../graph/scopes.ts'
 import { respellReviews, respellTarget } from '../graph/stored-targets.ts'
@@ -15,6 +16,7 @@ import { digest } from '../model/digest.ts'
 import { createPrunableMap, lazy, type Store } from '../model/maps.ts'
 import { VERSION } from '../model/version.ts'
 import { createScanner } from '../parse/annotations.ts'
+import { DOCUMENT_WEIGHT, weightOfFile } from '../rank/standing.ts'
 import { readArtifacts } from './artifacts.ts'
 import { openCache } from './cache.ts'
 import { type CheckResults, createCheckRunner } from './check-runner.ts'
@@ -27,6 +29,7 @@ import { type LocatedFile, type Parsing, readAnnotations, readConfig } from './p
 import type { CheckOptions, Project } from './project.ts'
 import { createReader } from './reader.ts'
 import { readRecords } from './records.ts'
+import { createSourceReader } from './source-reader.ts'
 import { cacheCounts } from './tokenizer.ts'
 import { createTree } from './tree.ts'
 
@@ -54,14 +57,14 @@ export interface Compiler {
 }
 
 /** How many unused entries each cache keeps. */
-const SPARE = { layouts: 0, checks: 20, parses: 500, mentions: 5000, scans: 2000, counts: 30_000 }
+const SPARE = { layouts: 0, checks: 20, parses: 500, mentions: 5000, names: 200_000, scans: 2000, counts: 30_000 }
 
 export function createCompiler(root: string, options: CompilerOptions = {}): Compiler {
   const { files = diskFiles(root), onlyFile, extraSources } = options
   const open = <V>(name: keyof typeof SPARE) => openCache<V>(root, name, onlyFile ? Infinity : SPARE[name])
   const [layouts, parses, scans, counts] = [open('layouts'), open('parses'), open('scans'), open<number>('counts')]
   const checks = open<CheckResults>('checks')
-  const mentionCache = open('mentions')
+  const [mentionCache, names] = [open('mentions'), open('names')]
   const outputs = openOutputCache(root)
   const parsedInMemory = createPrunableMap<string, unknown>()
   const recent = createPrunableMap<string, unknown>()
@@ -75,6 +78,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   // Code is most of a project, and little is kept of it. So its versions are cached too, and a warm run opens none of it.
   const code: Parsing = { read: createReader(files, scans), cache: byContent(scans) }
   const mentions: Parsing = { read: markdown.read, cache: byContent(mentionCache) }
+  const readNames = createReader(files, names)
   const readLayout = createLayoutReader(files, layouts)
   const renderCache = createRenderCache(cacheCounts(byContent(counts), countsByText))
   let globTable: GlobTable | undefined
@@ -110,15 +114,23 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
       entry.code === 'stale-link' ? { ...entry, target: respellTarget(graph, entry.target) } : entry,
     )
     const asOf = options.asOf ?? config.asOf
-    const emitted: View = { graph, config, date: asOf && dayOf(asOf) }
-    const live = { ...emitted, date: emitted.date ?? dayOf('today') }
+    const tree = createTree(files, layout, markdown, mentions)
+    const isWorthLinking = (file: string) => weightOfFile(file, graph) >= DOCUMENT_WEIGHT
+    const implicitLinks = createImplicitLinks(
+      graph,
+      tree,
+      createSourceReader(readNames, layout, config),
+      isWorthLinking,
+    )
+    const declared: View = { graph, config, date: asOf && dayOf(asOf) }
+    const emitted = config.implicitLinks ? { ...declared, implicitLinks } : declared
+    const live = { ...declared, implicitLinks, date: declared.date ?? dayOf('today') }
 
     const inputs = JSON.stringify([VERSION, config, digests])
-    const tree = createTree(files, layout, markdown, mentions)
     /** Most edits to code leave it as it is. */
     const graphKey = lazy(() => digest(JSON.stringify([inputs, layout.files, [...annotations]])))
     const runCheck = createCheckRunner(
-      { ...emitted, reviews, tree, renderCache, nearMisses: createNearMisses(graph) },
+      { ...declared, reviews, tree, renderCache, nearMisses: createNearMisses(graph) },
       graphKey,
       { ...checks, set: (name, results) => hasLookedOutside() || checks.set(name, results) },
     )
@@ -134,13 +146,14 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     }
 
     const codeGraph = lazy(() => readCodeGraph(files, markdown, layout))
+    const implicitKey = lazy(() => (config.implicitLinks ? digestLinks(layout.codeFiles.flatMap(implicitLinks)) : ''))
     let rendered: Output | undefined
-    const render = () => (rendered ??= renderOutput(emitted, renderCache, codeGraph, inputs))
+    const render = () => (rendered ??= renderOutput(emitted, renderCache, codeGraph, inputs + implicitKey()))
     const output = lazy(() => {
       const fresh = () => toOutputFiles(render())
       // The code map depends on all of the code, and not just on its annotations.
       if (rendered || config.emitProfiles.includes('explore')) return fresh()
-      return outputs.getOrRender(`${graphKey()} ${emitted.date}`, fresh)
+      return outputs.getOrRender(`${graphKey()} ${emitted.date} ${implicitKey()}`, fresh)
     })
 
     return {
@@ -154,10 +167,19 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   return {
     load,
     saveCache() {
-      for (const cache of [layouts, parses, scans, mentionCache, counts, checks, outputs]) cache.save()
+      for (const cache of [layouts, parses, scans, mentionCache, names, counts, checks, outputs]) cache.save()
     },
   }
 }
+
+/** Stands for some implicit links, and for the text that they lead to. */
+const digestLinks = (links: ImplicitLink[]): string =>
+  digest(
+    JSON.stringify([
+      links.map(({ file, to, section, how }) => [file, to.id, section?.span, how]),
+      Array.from(new Set(links.map(({ to }) => to)), ({ title, summary, body }) => [title, summary, digest(body)]),
+    ]),
+  )
 
 const toOutputFiles = ({ contents, bundles, inputs }: Output): OutputFiles => ({
   contents,

@@ -80,6 +80,7 @@ export const SETTINGS: Record<string, Setter> = {
   capture: (config, field) => (config.capture = asFlag(field)),
   'hook.prompt': (config, field) => (config.hookPrompt = asFlag(field)),
   'hook.drift': (config, field) => (config.hookDrift = asFlag(field)),
+  implicit_links: (config, field) => (config.implicitLinks = asFlag(field)),
   sources: (config, { value }, unknown) => (config.sources = itemsOf(value).map((item) => readSource(item, unknown))),
   links: (config, { value }, unknown) => (config.links = itemsOf(value).map((item) => readLink(item, unknown))),
 }

@@ -3,6 +3,7 @@ import type { RenderCache } from '../bundle/render-cache.ts'
 import type { View } from '../bundle/types.ts'
 import type { CheckResult } from '../checks/baseline.ts'
 import type { Graph } from '../graph/graph.ts'
+import { addImplicitLinks, type ImplicitLinks } from '../graph/implicit-links.ts'
 import type { Tree } from '../graph/mentions/tree.ts'
 import type { Annotation } from '../model/annotation.ts'
 import type { Config } from '../model/config.ts'
@@ -38,7 +39,7 @@ export interface Project extends Records {
   renderCache: RenderCache
   /** For emitted files, which know a date only if the config gives one; and for live answers, which know today's. */
   emitted: View
-  live: View & { date: string }
+  live: View & { date: string; implicitLinks: ImplicitLinks }
   /** Whether annotations were looked for in a file. */
   isScanned(file: string): boolean
   /** The annotations of a file that was not. */
@@ -50,6 +51,12 @@ export interface Project extends Records {
   output(): OutputFiles
   codeGraph(): CodeGraph
 }
+
+/** The same project, with a graph in which the implicit links count as annotations. */
+export const withImplicitLinks = (project: Project): Project => ({
+  ...project,
+  graph: addImplicitLinks(project.graph, project.live.implicitLinks),
+})
 
 /** The text of a project file, unless it is too large to scan. */
 export const readProjectFile = ({ files, layout }: Project, file: string): string | undefined =>

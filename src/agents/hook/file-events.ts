@@ -14,7 +14,7 @@ import { ContextiaError } from '../../model/error.ts'
 import { contains } from '../../model/spans.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { readIfThere, statIfThere } from '../../workspace/disk.ts'
-import type { Project } from '../../workspace/project.ts'
+import { type Project, withImplicitLinks } from '../../workspace/project.ts'
 import { findBrokenByEdit } from './broken-links.ts'
 import { type Conversation, withProject } from './conversation.ts'
 import { linesGiven } from './given.ts'
@@ -64,7 +64,8 @@ export function afterRead(event: FileEvent): string {
     conversation.noteInstructions(project, file, input.tool_name)
     // A guide for all files governs itself too, and says nothing of what this file must do.
     const others = choices.filter(({ artifact }) => artifact.file !== file || !artifact.preset)
-    const isUnlinked = project.isScanned(file) && governorsOf(project.graph, file).every(isForAllFiles)
+    const isUnlinked =
+      project.isScanned(file) && governorsOf(withImplicitLinks(project).graph, file).every(isForAllFiles)
     const likely = isUnlinked ? hint(project, file, conversation.memory) : ''
     const left = room - conversation.sizeOf(likely && `${likely}\n`)
     return [left < MIN_NEWS_CHARACTERS ? '' : tell(project, event, others, left), likely].filter(Boolean).join('\n')

@@ -19,7 +19,8 @@ const startConfig = (packageFolder: string): string =>
 `
 
 /** What an upgrade leaves off, so that it fails no build, and a project that is new to this tool starts with. */
-const NEW_PROJECT_SETTINGS = `check:
+const NEW_PROJECT_SETTINGS = `implicit_links: true # a comment that cites a document, and a section that names a file, count as links
+check:
   rules:
     broken-doc-link: error # a Markdown link in a document that leads to no file or heading
 `

@@ -4,7 +4,7 @@ import type { Item } from '../../bundle/types.ts'
 import { assembleLive, planLive } from '../../features/context.ts'
 import { findSubject, findTarget } from '../../features/lookup.ts'
 import { governorsOf } from '../../graph/governors.ts'
-import type { Graph } from '../../graph/graph.ts'
+import { targetName } from '../../graph/graph.ts'
 import { isExpired } from '../../graph/lifetimes.ts'
 import type { Artifact } from '../../model/artifact.ts'
 import { CONFIG_FILE, type Profile } from '../../model/config.ts'
@@ -31,7 +31,7 @@ export function run(id: string, target: string, flags: CommonFlags & { profile?:
     )
     const steps = chain.map((step, index) => {
       const earlier = step.reason === 'link' && chain[index - 1]
-      return `  ${step.artifact.id}: ${earlier ? describeStep(earlier) : describeStart(step, files, project.graph)}`
+      return `  ${step.artifact.id}: ${earlier ? describeStep(earlier) : describeStart(step, files, project)}`
     })
     return [`${artifact.id} ${result}:`, ...steps].join('\n')
   })
@@ -48,8 +48,15 @@ function explainAbsence({ graph, config, live }: Project, artifact: Artifact): s
 const describeStep = ({ artifact, note }: Item): string =>
   note?.startsWith('superseded') ? `supersedes ${artifact.id}` : `linked from ${artifact.id}`
 
-function describeStart(item: Item, files: string[], graph: Graph): string {
+function describeStart(item: Item, files: string[], { graph, live }: Project): string {
   const { artifact, reason } = item
+  const implicit = reason === 'mention' && files.flatMap(live.implicitLinks).find(({ to }) => to === artifact)
+  if (implicit) {
+    const { how, file, annotation } = implicit
+    return how === 'cited'
+      ? `cited by a comment at ${file}:${annotation.line}`
+      : `${targetName(implicit)} names ${file}, or a symbol in it`
+  }
   const find = (file: string) =>
     governorsOf(graph, file).find((governor) => governor.to === artifact && 'scope' in governor === (reason === 'path'))
   const file = reason === 'path' || reason === 'annotation' ? files.find(find) : undefined

@@ -1,7 +1,7 @@
 // Links and paths that lead nowhere, with the commit that removed their target and its new place.
 import posix from 'node:path/posix'
 import { describeDeadLink } from '../../checks/doc-links.ts'
-import { isSamplePath, isTestPath } from '../../graph/document-paths.ts'
+import { isCommonPath, isSamplePath, isTestPath } from '../../graph/document-paths.ts'
 import { splitAddress } from '../../graph/mentions/links.ts'
 import type { Meaning } from '../../graph/mentions/meaning.ts'
 import { placeIn, type TextEdit } from '../../model/diagnostic.ts'
@@ -112,11 +112,7 @@ export function judgeLink(inquiry: Inquiry, file: string, link: Mention, meaning
   })
 }
 
-/** Every project has such a file, so a document may well mean the reader's. */
-const COMMON_PATH =
-  /^src\/|^(index|main|app|types|utils|config|settings|package|tsconfig|readme|[\w-]+\.config|\.[\w.]+)(\.\w+)?$/i
-
-/** The same goes for the folder of a tool's settings, such as `.claude/skills/`. */
+/** The folder of a tool's settings, such as `.claude/skills/`. A document may well mean the reader's. */
 const TOOL_FOLDER = /^\.[\w-]+\/([\w-]+\/?)?$/
 
 /** The removed paths that end as a mention does. One in a folder that the document names above it is the one meant. */
@@ -134,7 +130,7 @@ function findByEnding(
   const named = folders.map((folder) => all.find((path) => isBelow(path, folder))).find(Boolean)
   const isTelling = (path: string) =>
     isWithin(path, posix.dirname(file)) ||
-    (!COMMON_PATH.test(ending) &&
+    (!isCommonPath(ending) &&
       (isFileName(ending) || text.endsWith('/')) &&
       !isSamplePath(path) &&
       (!isTestPath(path) || isTestPath(ending)))

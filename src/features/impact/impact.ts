@@ -1,6 +1,6 @@
 // What a branch does to the links, in both directions.
 import { loadPast } from '../../workspace/past.ts'
-import type { Project } from '../../workspace/project.ts'
+import { type Project, withImplicitLinks } from '../../workspace/project.ts'
 import { findDrift } from '../drift/drift.ts'
 import { compareGovernors } from '../losses.ts'
 import { listUnreviewed } from '../review.ts'
@@ -15,6 +15,8 @@ import type { ChangedLink, Impact } from './types.ts'
 export function findImpact(project: Project, ref: string | undefined): Impact {
   const past = loadPast(project, ref)
   const comparison = compare(project, past)
+  // An implicit link shows what a change touches. Nobody has added or lost one on purpose.
+  const withImplicit = compare(withImplicitLinks(project), past)
   const { newName } = comparison
   const { added, removed, broken } = compareLinks(comparison)
   const { mentions, outdated, notes } = findDrift(project, { past })
@@ -25,8 +27,8 @@ export function findImpact(project: Project, ref: string | undefined): Impact {
     base: past.base,
     drift: { mentions, outdated },
     orphaned: findOrphans(comparison),
-    sections: findChangedSections(comparison),
-    code: findChangedCode(comparison),
+    sections: findChangedSections(withImplicit),
+    code: findChangedCode(withImplicit),
     links: { added: added.map(describe), removed: removed.map(describe), broken: broken.map(describe) },
     lost: compareGovernors(project.graph, past, remaining).map(({ to, lost }) => ({ file: to, artifacts: lost })),
     unreviewed: listUnreviewed(project),

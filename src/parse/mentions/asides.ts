@@ -53,7 +53,7 @@ export function sentenceAround(text: string, at: number, isCode: boolean): strin
 }
 
 const ASIDE_TITLE = anyOf(
-  'plan(?=$|:| [-–—(]| for)|proposal|rfc|roadmap|change ?log|release notes|post-?mortem|retrospective|handoff',
+  'plan(?=$|:| [-–—(]| for)|proposal|(?:rfc|[a-z]?ep)(?:-\\d+)|rfc|roadmap|change ?log|release notes|post-?mortem|retrospective|handoff',
   'migration guide|upgrade guide|migrating|upgrading|migration(?=$| (?:from|to))',
   '(?:audit|investigation|implementation|progress|status|review) (?:report|summary|notes|log)',
 )

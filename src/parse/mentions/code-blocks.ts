@@ -11,9 +11,12 @@ const IMPORT =
 /** In a list of imports, each name before any `as`. */
 const IMPORTED_NAME = /(?<=(?:^|,)\s{0,99}(?:type )?)(?!type )[A-Za-z_$][\w$]*/g
 
+/** A drawing of a tool's dot-folder, or of bare files of settings, often shows the reader's project. */
+const isOwnPath = ({ text }: Found): boolean => !/^\.\w|^[^/]*\.(md|ya?ml|json|toml)$/.test(text)
+
 export function findInCodeBlock(code: string, language: string): Found[] {
   if (SCRIPT.test(language)) return findImports(code)
-  if (PLAIN.test(language)) return [...findCommands(code), ...findPaths(code)]
+  if (PLAIN.test(language)) return [...findCommands(code), ...findPaths(code).filter(isOwnPath)]
   return SHELL.test(language)
     ? [...findCommands(code), ...findPaths(code), ...findFlags(code), ...findVariables(code)]
     : []

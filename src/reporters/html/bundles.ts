@@ -35,6 +35,7 @@ const REASONS: Record<Reason, (via: string[], isTask: boolean) => string> = {
   task: ([task]) => (task ? `Belongs to ${task}` : 'The task itself'),
   link: (via) => `Linked from ${via.join(' → ')}`,
   path: ([glob]) => `Governs ${glob}`,
+  mention: () => 'Cited in a comment, or names this code',
   annotation: (_, isTask) => `Annotated in ${isTask ? "the task's files" : 'this file'}`,
 }
 
@@ -107,10 +108,11 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
       return addBundle(name, output.bundles.get(name)!, { uncut: listUncutOfTask(plan, renderCache) })
     },
     ofFile(file) {
-      if (!isGoverned(graph, file)) return undefined
+      const implicit = emitted.implicitLinks?.(file) ?? []
+      if (!isGoverned(graph, file) && implicit.length === 0) return undefined
       const name = output.paths.get(file)
       const matches = getOrCreate(matchLists, graph.scopes.matchesFor(file), () => matchLists.size)
-      const key = JSON.stringify([name, matches, annotationsBeyondPaths(graph, file).map(targetName)])
+      const key = JSON.stringify([name, matches, [...annotationsBeyondPaths(graph, file), ...implicit].map(targetName)])
       return getOrCreate(byGovernance, key, () => addFileBundle(file, name)) ?? undefined
     },
   }

@@ -2,10 +2,11 @@ import { basename } from 'node:path'
 import { toPublicDiagnostic } from '../../checks/checks.ts'
 import { isGoverned } from '../../graph/governors.ts'
 import type { Edge, Graph } from '../../graph/graph.ts'
+import { isImplicit } from '../../graph/implicit-links.ts'
 import { type Artifact, ARTIFACT_TYPES, CONTEXTIA_FOLDER, KINDS, type Section } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
 import { isWithin } from '../../model/paths.ts'
-import type { Project } from '../../workspace/project.ts'
+import { type Project, withImplicitLinks } from '../../workspace/project.ts'
 import { createFramer } from '../frame.ts'
 import { createBundleTable } from './bundles.ts'
 import { type CandidateOptions, findCandidates } from './candidates.ts'
@@ -15,12 +16,13 @@ import { listDocumentsToMend } from './mending.ts'
 import { findUnlinked } from './unlinked.ts'
 
 /** Gathers all that the page shows. */
-export function collectPageData(project: Project, options: CandidateOptions = {}): PageData {
+export function collectPageData(declared: Project, options: CandidateOptions = {}): PageData {
+  const project = withImplicitLinks(declared)
   const { graph, root } = project
   const unlinked = findUnlinked(project)
   const files = graph.files.filter((file) => !isWithin(file, CONTEXTIA_FOLDER))
   const { artifacts, plainFiles, locate } = listSubjects([...graph.artifacts, ...unlinked.outsideGraph], files)
-  const bundleTable = createBundleTable(project, locate)
+  const bundleTable = createBundleTable(declared, locate)
   const [isListed, sources] = [new Set(files), new Set(project.layout.codeFiles)]
   const describeFile = (file: string) =>
     isListed.has(file) && {
@@ -48,7 +50,7 @@ export function collectPageData(project: Project, options: CandidateOptions = {}
   const unannotated = specs.flatMap(({ spec, implementations, tests }) =>
     implementations.length + tests.length > 0 ? [] : spec,
   )
-  const { candidatesOf, searched } = findCandidates(project, unannotated, locate, options)
+  const { candidatesOf, searched } = findCandidates(declared, unannotated, locate, options)
   return {
     name: artifacts.find(({ type, outline }) => type === 'identity' && outline.start > 0)?.title ?? basename(root),
     subjects,
@@ -59,7 +61,7 @@ export function collectPageData(project: Project, options: CandidateOptions = {}
     overview: bundleTable.ofIndex(),
     ...bundleTable.contents,
     ...collectProblems(project),
-    toMend: listDocumentsToMend(project, options),
+    toMend: listDocumentsToMend(declared, options),
   }
 }
 
@@ -93,7 +95,7 @@ function listSubjects(
 }
 
 function* listEdges(graph: Graph, files: string[], locate: Locate): Generator<GraphEdge> {
-  const label = (key: string, section: Edge['section']) => (section ? `${key} #${section.name}` : key)
+  const label = (key: string, section: Edge['section']) => (section?.name ? `${key} #${section.name}` : key)
   for (const { from, link, found } of graph.links) {
     if (found.kind === 'artifact' && found.missing !== '#')
       yield [locate(from), locate(found.artifact), label(link.key, found.section)]
@@ -102,8 +104,9 @@ function* listEdges(graph: Graph, files: string[], locate: Locate): Generator<Gr
     for (const work of graph.workOf(artifact)) yield [locate(work), locate(artifact), 'task']
   }
   for (const file of files) {
-    for (const { to, annotation, section } of graph.annotationsIn(file)) {
-      yield [locate(file), locate(to), label(`@${annotation.tag}`, section)]
+    for (const link of graph.annotationsIn(file)) {
+      const key = isImplicit(link) ? (link.how === 'cited' ? 'cites' : 'named in') : `@${link.annotation.tag}`
+      yield [locate(file), locate(link.to), label(key, link.section)]
     }
   }
 }

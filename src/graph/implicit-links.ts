@@ -1,0 +1,195 @@
+// Links that a team has written without meaning them for this tool: a comment that cites a document, and a section that
+// names a file or a symbol. One that leads nowhere is passed over in silence, so none can fail a build.
+import { type Artifact, isMarkdown, KINDS, type Section } from '../model/artifact.ts'
+import type { Position } from '../model/diagnostic.ts'
+import { append, groupBy, lazy, memoize } from '../model/maps.ts'
+import type { Mention } from '../model/mention.ts'
+import { byCodeUnit } from '../model/order.ts'
+import { parentOf, stemOf } from '../model/paths.ts'
+import { contains } from '../model/spans.ts'
+import type { Citation } from '../parse/citations.ts'
+import { findDecisionFolder } from '../sources/adr.ts'
+import { toEdge } from './annotation-index.ts'
+import { isCommonPath, isSamplePath, isTestPath } from './document-paths.ts'
+import type { AnnotationLink, Edge, Graph } from './graph.ts'
+import { createMentionResolver, isLiving } from './mentions/resolver.ts'
+import type { Tree } from './mentions/tree.ts'
+
+export interface ImplicitLink extends AnnotationLink {
+  /** A comment in the file cites the target, or the target names the file or one of its symbols. */
+  how: 'cited' | 'named'
+}
+
+export const isImplicit = (link: AnnotationLink): link is ImplicitLink => 'how' in link
+
+export type ImplicitLinks = (file: string) => ImplicitLink[]
+
+/** What is read from source files. Each answer is cached by the file's version. */
+export interface SourceReader {
+  files: string[]
+  shapesIn(file: string): string[]
+  citationsIn(file: string): Citation[]
+  declaredIn(file: string): string[]
+}
+
+interface NamingSection extends Edge {
+  section: Section
+  /** How many files and symbols it names. */
+  size: number
+  isInHeading: boolean
+}
+
+/** In 104 sampled pairs of a section and a file, 36 of 49 were useful where it named one file, and 2 of 19 beyond eight. */
+const MAX_NAMES = 8
+/** A central file is named in dozens of sections. A guess. */
+const MAX_SECTIONS = 4
+/** Up to this many files, only the documents that hold one of their names are parsed. */
+const FEW_FILES = 12
+/** A section of these only points elsewhere. */
+const POINTS_ELSEWHERE =
+  /^(\W*\d*\W*)(see also|references?|related( \w+)?|further reading|links|resources|(table of )?contents|sources?|next steps)\W*$/i
+
+/** `isWorthLinking` tells the plain documents whose sections may count. */
+export function createImplicitLinks(
+  graph: Graph,
+  tree: Tree,
+  sources: SourceReader,
+  isWorthLinking: (file: string) => boolean,
+): ImplicitLinks {
+  const { resolve } = createMentionResolver(tree)
+  const artifacts = lazy(() => new Map(graph.artifacts.map((artifact) => [artifact.file, artifact])))
+  const isSource = lazy(() => new Set(sources.files))
+  const isDocument = (file: string) => isMarkdown(file) && isLiving(graph, tree, file, artifacts().get(file))
+  const findDocument = (file: string, anchor = '') =>
+    isDocument(file) ? toEdge(graph.resolve(`./${file}${anchor}`, '')) : undefined
+
+  /** For a project whose decisions are not a source. */
+  const decisions = lazy(() =>
+    groupBy(
+      tree.files.filter((file) => isMarkdown(file) && findDecisionFolder(file)),
+      (file) => Number(/^(?:adr[-_]?)?(\d+)/i.exec(stemOf(file))?.[1]),
+    ),
+  )
+
+  function resolveCitation(text: string, from: string): Edge | undefined {
+    const [, head = '', anchor = ''] = /^([^#]*)(#.*)?/.exec(text.replace(/^ADR[ #]?(?=\d)/, 'ADR-'))!
+    if (head.includes('/') || isMarkdown(head)) {
+      const meaning = resolve({ kind: 'path', text: isMarkdown(head) ? head : `${head}.md` }, from)
+      return meaning.is === 'present' && meaning.path ? findDocument(meaning.path, anchor) : undefined
+    }
+    const edge = toEdge(graph.resolve(head + anchor, from))
+    if (edge) return KINDS[edge.to.type].governs || (edge.to.type === 'doc' && edge.section) ? edge : undefined
+    const [record, ...others] = (/^ADR-\d+$/.test(head) && decisions().get(Number(head.slice('ADR-'.length)))) || []
+    return record && others.length === 0 ? findDocument(record, anchor) : undefined
+  }
+
+  const [byFile, bySymbol] = [new Map<string, NamingSection[]>(), new Map<string, NamingSection[]>()]
+  function index(document: string): void {
+    const mentions = tree.mentionsOf(document).mentions.filter((one) => !one.isInCodeBlock && !one.isAside)
+    const to = mentions.length > 0 ? findDocument(document)?.to : undefined
+    for (const [section, inSection] of to ? groupBySection(to, mentions) : []) {
+      const paths = inSection.flatMap((mention) => {
+        const meaning = /^(link|path)$/.test(mention.kind) ? resolve(mention, document) : undefined
+        const path = meaning?.is === 'present' ? meaning.path : undefined
+        if (!path || isMarkdown(path)) return []
+        // By its name alone, `vite.config.ts` is more likely the reader's file than one here.
+        const isBareName =
+          mention.kind === 'path' && !mention.text.includes('/') && parentOf(path) !== parentOf(document)
+        return isBareName && (isCommonPath(mention.text) || isSamplePath(path)) ? [] : { ...mention, text: path }
+      })
+      const symbols = inSection.filter(({ kind }) => kind === 'identifier')
+      const [files, size] = [paths, [...paths, ...symbols]].map(
+        (named) => new Set(named.map(({ text }) => text)).size,
+      ) as [number, number]
+      const add = (lists: Map<string, NamingSection[]>, { text, line }: Mention) =>
+        append(lists, text, { to: to!, section, size, isInHeading: line === to!.bodyLine + section.span[0] })
+      for (const path of files <= MAX_NAMES ? paths : []) add(byFile, path)
+      for (const symbol of size <= MAX_NAMES ? symbols : []) add(bySymbol, symbol)
+    }
+  }
+
+  const unread = lazy(() => {
+    const isPlain = (file: string) => (artifacts().get(file)?.type ?? 'doc') === 'doc'
+    return new Set(tree.files.filter((file) => isMarkdown(file) && (!isPlain(file) || isWorthLinking(file))))
+  })
+  const textOf = memoize((file: string) => artifacts().get(file)?.body ?? tree.readText(file) ?? '')
+  const declarers = lazy(() =>
+    groupBy(
+      sources.files.flatMap((file) => (isTestPath(file) ? [] : sources.declaredIn(file))),
+      String,
+    ),
+  )
+  let asked = 0
+
+  function findNaming(file: string): NamingSection[] {
+    const symbols = isTestPath(file) || isSamplePath(file) ? [] : sources.declaredIn(file)
+    const words = [stemOf(file), ...symbols]
+    asked++
+    for (const document of unread()) {
+      if (asked <= FEW_FILES && !words.some((word) => textOf(document).includes(word))) continue
+      unread().delete(document)
+      index(document)
+    }
+    const bySize = (a: NamingSection, b: NamingSection) =>
+      Number(b.isInHeading) - Number(a.isInHeading) ||
+      a.size - b.size ||
+      byCodeUnit(a.to.file, b.to.file) ||
+      a.section.span[0] - b.section.span[0]
+    const ofSymbols = symbols.flatMap((name) =>
+      bySymbol.has(name) && declarers().get(name)?.length === 1 ? bySymbol.get(name)! : [],
+    )
+    return [...(byFile.get(file) ?? []).toSorted(bySize), ...ofSymbols.sort(bySize)]
+  }
+
+  return memoize((file) => {
+    if (!isSource().has(file)) return []
+    const known: Edge[] = [...graph.annotationsIn(file)]
+    const isNew = (edge: Edge) => !known.some((other) => covers(other, edge)) && known.push(edge) > 0
+    const toLink = ({ to, section }: Edge, how: ImplicitLink['how'], at: Position, target: string): ImplicitLink => ({
+      ...{ to, section, file, how },
+      annotation: { ...at, tag: isTestPath(file) ? 'test' : 'spec', target, ifUnresolved: 'prose', symbol: null },
+    })
+
+    // Finding a file's comments takes far longer than finding such words in it.
+    const mayCite = sources.shapesIn(file).some((text) => resolveCitation(text, file))
+    const cited = (mayCite ? sources.citationsIn(file) : []).flatMap(({ text, ...at }) => {
+      const edge = resolveCitation(text, file)
+      return edge && isNew(edge) ? toLink(edge, 'cited', at, text) : []
+    })
+    const naming = findNaming(file).filter(isNew).slice(0, MAX_SECTIONS)
+    return [...cited, ...naming.map((edge) => toLink(edge, 'named', { line: 1, column: 1 }, edge.to.id))]
+  })
+}
+
+/** A section is worth naming beside a link to all of its document, since it then gets room first. The reverse adds noise. */
+const covers = (outer: Edge, inner: Edge): boolean =>
+  outer.to === inner.to &&
+  (!inner.section || (outer.section !== undefined && contains(outer.section.span, inner.section.span)))
+
+/** A section here is a heading's own text, up to the next heading of any level. */
+function groupBySection({ outline, body, bodyLine }: Artifact, mentions: Mention[]): [Section, Mention[]][] {
+  const starts = [0, ...outline.headings.map(({ span }) => span[0])]
+  const groups = groupBy(mentions, ({ line }) => starts.findLastIndex((start) => start <= line - bodyLine))
+  return [...groups].flatMap(([at, inSection]): [Section, Mention[]][] => {
+    const heading = outline.sections.find(({ kind, span }) => kind === 'heading' && span[0] === starts[at])
+    const span: Section['span'] = [starts[at]!, starts[at + 1] ?? body.split('\n').length]
+    return POINTS_ELSEWHERE.test(heading?.label ?? '')
+      ? []
+      : [[{ kind: 'heading', name: '', label: '', ...heading, span }, inSection]]
+  })
+}
+
+/** The same graph, in which the implicit links count as annotations. Reading `artifacts` looks at every source file. */
+export function addImplicitLinks(graph: Graph, linksIn: ImplicitLinks): Graph {
+  const byTarget = lazy(() => groupBy(graph.files.flatMap(linksIn), ({ to }) => to))
+  const artifacts = lazy(() =>
+    [...new Set([...graph.artifacts, ...byTarget().keys()])].sort((a, b) => byCodeUnit(a.id, b.id)),
+  )
+  return Object.create(graph, {
+    artifacts: { get: artifacts },
+    annotationsIn: { value: (file: string) => [...graph.annotationsIn(file), ...linksIn(file)] },
+    annotationsOf: {
+      value: (artifact: Artifact) => [...graph.annotationsOf(artifact), ...(byTarget().get(artifact) ?? [])],
+    },
+  }) as Graph
+}
