@@ -142,6 +142,7 @@ describe('leaves alone', () => {
       'docs/adr/0001-a.md': `# A\n\n## Status\n\nSuperseded by 2\n\n## Decision\n\n${GONE}`,
       'work/7.md': `---\nstatus: Done\n---\n\n${GONE}`,
       'docs/naming.md': 'Name it like `gone.ts`. Example: [a rule](my-rule.md).',
+      ...Object.fromEntries(['tasks', 'design', 'notes'].map((name) => [`features/split/${name}.md`, GONE])),
       'docs/quiet.md': `<!-- contextia-ignore-file -->\n\n${GONE} [a](b.md)`,
       'docs/marker.md': `Write \`<!-- contextia-ignore-file -->\` to silence ${GONE}.`,
       ...spec('SPEC-1', 'status: deprecated', GONE),

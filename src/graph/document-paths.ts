@@ -29,7 +29,9 @@ export const isDatedPath = matchesAny(
   ),
   inFolder('completed|done|backlog|issues'),
   inFolder('initiatives|epics|sprints|work[-_]?items|tickets|investigations|spikes|research|audits|reports|reviews'),
-  /[-_.](old|orig|bak|backup)\.\w+$/i,
+  /[-_.](old|orig|bak|backup|summary|analysis|audit|findings|improvements?|investigation|report)\.\w+$/i,
+  // Spec Kit's notes on a feature, which lie beside its spec.
+  /(^|\/)specs\/\d{3,}-[^/]+\/(?!spec\.md$)/,
   /(^|\/)(?<!(?:adrs?|decisions)\/)20\d\d-\d\d-\d\d/,
   /(^|\/)(migration|migrating|upgrade|upgrading|breaking[-_]changes)([-_./](guide|notes|from|to|v?\d)[^/]*)?\.\w+$/i,
 )

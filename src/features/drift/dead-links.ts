@@ -128,9 +128,11 @@ function findByEnding(
   const folders = [...above.map(({ text }) => text.replace(/^\.?\/|\/$/g, '')).reverse(), posix.dirname(file)]
   const isBelow = (path: string, folder: string) => `/${path}`.includes(`/${folder}/${ending}`)
   const named = folders.map((folder) => all.find((path) => isBelow(path, folder))).find(Boolean)
+  // A name of one word, such as `handler.ts`, could be in any folder.
   const isTelling = (path: string) =>
     isWithin(path, posix.dirname(file)) ||
     (!isCommonPath(ending) &&
+      !/^[a-z]+\.\w+$/.test(ending) &&
       (isFileName(ending) || text.endsWith('/')) &&
       !isSamplePath(path) &&
       (!isTestPath(path) || isTestPath(ending)))

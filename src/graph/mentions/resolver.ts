@@ -2,6 +2,7 @@
 import { type Artifact, KINDS } from '../../model/artifact.ts'
 import { lazy } from '../../model/maps.ts'
 import type { Mention, MentionKind } from '../../model/mention.ts'
+import { parentOf } from '../../model/paths.ts'
 import type { CommandKind } from '../../parse/mentions/words.ts'
 import { isDatedPath, isPastPath, isWorkPath } from '../document-paths.ts'
 import type { Graph } from '../graph.ts'
@@ -58,10 +59,21 @@ function spell(name: string): string[] {
 /** Whether a document is meant to be true today. Work, plans and records of the past are not. */
 export function isLiving(graph: Graph, tree: Tree, file: string, artifact: Artifact | undefined): boolean {
   const isPlain = !artifact || artifact.type === 'doc'
-  if (isPlain ? isPastPath(file) || isWorkPath(file) || isDatedPath(file) : !isLivingArtifact(graph, artifact))
+  if (
+    isPlain
+      ? isPastPath(file) || isWorkPath(file) || isDatedPath(file) || isWorkingNote(tree, file)
+      : !isLivingArtifact(graph, artifact)
+  )
     return false
   return !tree.isSymlinked(file) && tree.mentionsOf(file).isLiving
 }
+
+/** Tools for planning a change keep its design, research and notes in one folder with its list of tasks. */
+const isWorkingNote = (tree: Tree, file: string): boolean =>
+  parentOf(parentOf(file)) !== '' &&
+  tree.has(`${parentOf(file)}tasks.md`) &&
+  ['plan', 'design', 'proposal'].some((name) => tree.has(`${parentOf(file)}${name}.md`)) &&
+  !/\/(spec|requirements)\.md$/.test(file)
 
 const isLivingArtifact = (graph: Graph, artifact: Artifact): boolean =>
   (KINDS[artifact.type].governs === true || artifact.type === 'identity') &&
