@@ -67,6 +67,13 @@ describe('an outdated value', () => {
     [LINKED, 'Due in 21 days.', 'return day + 21', 'const due = addDays(day, 28)\n  return due', '21 → 28'],
     [NAMED, '`MAX_RETRIES` allows three tries.', '= 3', '= 5', 'three → 5'],
     [NAMED, '| Key | Default |\n| - | - |\n| `timeoutMs` | 30 seconds |', '30_000', '45_000', '30 seconds → 45000'],
+    [
+      "cli.option('-p, --port <n>', 'where to listen', 8082)\n",
+      'The `--port` flag defaults to 8082.',
+      '8082',
+      '9090',
+      '8082 → 9090',
+    ],
     [NAMED, 'The `logLevel` is `warn`.', 'warn', 'info', 'warn → info'],
     [NAMED, '`isStrict` defaults to `false`.', 'false', 'true', 'false → true'],
     [NAMED, '`src/a.ts` gives up after 3 retries.', '= 3', '= 5', '3 → 5'],

@@ -140,6 +140,18 @@ describe('the hook', () => {
     expect(entries(send('Stop'))).toEqual(['- docs/guide.md:7:6 src/mine.ts no longer exists'])
   })
 
+  test('sees a file that one command moves and commits', () => {
+    const root = makeRepository(FILES)
+    const send = converse(root)
+    git(root, 'mv', 'src/mine.ts', 'src/ours.ts')
+    commit(root)
+    send('PostToolUse', {
+      tool_name: 'Bash',
+      tool_input: { command: 'git mv src/mine.ts src/ours.ts && git commit -m Move' },
+    })
+    expect(send('Stop')).toContain('src/mine.ts has moved to src/ours.ts')
+  })
+
   test('says nothing if the agent has mended the document, or the config turns it off', () => {
     const { root, send } = work(FILES)
     writeFiles(root, { 'docs/guide.md': FILES['docs/guide.md'].replace('21', '28') })

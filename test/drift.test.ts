@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, test } from 'vitest'
@@ -88,6 +88,42 @@ describe('finds', () => {
     expect(findings(root)).toEqual(['docs/guide.md:8 import lib/node'])
   })
 
+  test('a moved folder and file in ordinary sentences, even while code still holds the old path', () => {
+    const text = (folder) =>
+      lines(
+        `Use \`src/${folder}/buffer.go\` instead of a slice. Errors will be logged by **src/${folder}/buffer.go**.`,
+        `Check @src/${folder}/buffer.go if the loan was renewed.`,
+        `\`\`\`\nsrc/\n├── ${folder}/\n\`\`\``,
+        `<picture><source srcset="../src/${folder}/a.png 2x"><img alt="A" src="../src/${folder}/a.png"></picture>`,
+        'Keep `src/buffer/buffer.go`. <!--contextia-ignore-->',
+      )
+    const root = makeRepository({
+      ...guide(text('buffer')),
+      'src/buffer/buffer.go': code('a'),
+      'src/buffer/a.png': 'png',
+      'ci.yml': 'file: "src/buffer/buffer.go"',
+    })
+    git(root, 'mv', 'src/buffer', 'src/ring')
+    expect(findings(commit(root), '--fix')).toEqual([])
+    expect(readFile(root, 'docs/guide.md')).toBe(guide(text('ring'))['docs/guide.md'])
+  })
+
+  test('a flag that was renamed beside its field, and a script whose namesake is in another package', () => {
+    const flags = (name) => ({
+      'main.go': `type Config struct {\n\tReadOnly bool\n}\n\nvar _ = cmd.Flags().Bool("${name}", false, "")\n`,
+    })
+    const scripts = (name) => manifest({ scripts: { [name]: 'eslint .' } })
+    const root = makeRepository({
+      ...{ ...flags('read-only'), 'package.json': scripts('lint'), 'web/package.json': scripts('lint') },
+      'AGENTS.md': lines('`--read-only`', '`npm run lint`', '`cd web && npm run lint`', '`pnpm --filter web lint`'),
+    })
+    commit(root, { ...flags('no-writes'), 'package.json': scripts('check') })
+    expect(findings(root)).toEqual([
+      'AGENTS.md:1 identifier --read-only → --no-writes',
+      'AGENTS.md:3 command lint → check',
+    ])
+  })
+
   test('what is not committed yet, and a document that has moved since', () => {
     const root = makeRepository({
       ...guide('See `src/a.ts` and `src/b.ts`.'),
@@ -109,6 +145,8 @@ describe('finds', () => {
     })
     const root = join(commit(top, { 'app/src/a.ts': null }), 'app')
     expect(findings(root, '--root', '.', 'docs')).toEqual(['docs/b.md:5 path src/a.ts'])
+    symlinkSync('a.md', join(root, 'CLAUDE.md'))
+    expect(findings(root, '--root', '.', 'CLAUDE.md')).toEqual(['a.md:5 path src/a.ts'])
     expect(contextia(top, ['drift', 'app/dosc/b.md'])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('Did you mean app/docs/b.md?'),
@@ -128,6 +166,7 @@ describe('leaves alone', () => {
         `It replaces the former ${GONE}. But this sentence names ${GONE} too.`,
         `These were deleted:\n\n- ${GONE}`,
         `Next\n\n- [ ] Split ${GONE}`,
+        `Use fetch instead of ${GONE}. It was in ${GONE}.`,
         `${GONE} <!-- contextia-ignore -->`,
         '<!-- contextia-ignore -->\n```sh\nnode src/gone.ts\n```',
         `<!-- ${GONE} -->`,
@@ -186,7 +225,7 @@ describe('--fix', () => {
   test('follows moves in links, paths and headings, as each was written, and leaves the rest', () => {
     const text = (folder, name, anchor) =>
       lines(
-        `See \`src/${folder}/${name}.ts\`, \`${folder}/${name}\` and \`src/${folder}/\`.`,
+        `See \`src/${folder}/${name}.ts\`, \`src/${folder}/${name}\` and \`src/${folder}/\`.`,
         `[\`src/${folder}/${name}.ts\`](../src/${folder}/${name}.ts#L2)`,
         `[code](https://github.com/acme/lib/blob/main/src/${folder}/${name}.ts) and [the cap](fines.md#${anchor})`,
         'Also `src/gone.ts`.',
@@ -326,7 +365,7 @@ test('prints each cause with its frames, and in the formats of CI services', () 
   })
   const [first, second] = [{ 'src/a.ts': null }, { 'b.ts': '' }].map((files) => head(commit(root, files)).slice(0, 8))
   const print = (...flags) => contextia(root, ['drift', ...flags]).stdout
-  expect(print().replace(/ of \d{4}-\d\d-\d\d/g, '')).toBe(`Not committed yet, or never there:
+  expect(print().replace(/ of \d{4}-\d\d-\d\d/g, '')).toBe(`With no commit to name:
 
 docs/guide.md:7:28 error docs/b c.md does not exist [dead-link]
   > 7 | See \`src/a.ts\`, or [@all](<b c.md>).

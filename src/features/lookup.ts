@@ -61,7 +61,7 @@ export function findFiles({ graph }: Project, written: string): string[] {
 }
 
 /** Checks that each root-relative path is a document, the config, or a folder of the project. */
-export function findDocumentPaths({ graph, tree }: Project, written: string[]): string[] {
+export function findDocumentPaths({ graph, tree, layout }: Project, written: string[]): string[] {
   return written.map((one) => {
     const path = one.normalize()
     if (isOutside(path)) throw new ContextiaError(`${path} lies outside the project.`)
@@ -69,7 +69,8 @@ export function findDocumentPaths({ graph, tree }: Project, written: string[]): 
       const suggestion = didYouMean(createNearMisses(graph).forFile(path))
       throw refuse({ message: `${path} is not among the project's files`, suggestion })
     }
-    if (!graph.documents.has(path) || isMarkdown(path) || path === CONFIG_FILE) return path
+    if (!graph.documents.has(path) || isMarkdown(path) || path === CONFIG_FILE)
+      return layout.actual.get(path)?.normalize() ?? path
     throw new ContextiaError(`${path} is not Markdown. Name the documents to check, or their folder.`)
   })
 }

@@ -17,6 +17,8 @@ export interface Mention extends Position {
   /** The last line of its paragraph, table row or code block. */
   blockEnd: number
   isInCodeBlock?: true
+  /** For a command: it is run in another folder, by `cd` or by a flag such as `--filter`. */
+  isElsewhere?: true
   /** Its sentence or heading tells of the past or of plans, so it does not claim that the thing exists. */
   isAside?: true
   /** Its sentence gives an example, or speaks of the reader's own files. It counts only by its full path. */
@@ -59,7 +61,8 @@ export interface OutdatedValue extends Place {
   target: string
   /** As the section writes it. */
   text: string
-  /** What the code has in its place. */
+  /** What the code had, and what it has in its place. */
+  was: string
   now: string
   code: { file: string; line: number }
   /** The last line of its paragraph, table row or code block. */

@@ -56,6 +56,14 @@ function findDifference(old: Token[], now: Token[]): number | undefined {
   return differing.length === 1 && old[at!]!.kind === now[at!]!.kind && old[at!]!.kind !== 'mark' ? at : undefined
 }
 
+/** The flag whose default a line sets, as in `.option('--port <n>', …, 80)` or Go's `Flags().Int("port", 80, …)`. */
+function findFlag(before: Token[]): { text: string } | undefined {
+  const call = before.findIndex(({ kind, text }) => kind === 'name' && /^(option|add_argument|\w*flags?)$/i.test(text))
+  const strings = call < 0 ? [] : before.slice(call).filter(({ kind }) => kind === 'string')
+  const name = strings.map(({ text }) => /^(?:-\w, )?(?:--)?([a-z][\w-]+)(?: [<[]|$)/.exec(text)?.[1]).find(Boolean)
+  return name ? { text: `--${name}` } : undefined
+}
+
 function describe(old: Token, tokens: Token[], at: number, line: number): ChangedValue | [] {
   // In `"port": 80` and `PORT = 80`, the left side is no value but what the value is given to.
   const isKey = (index: number) => /^[:=]$/.test(tokens[index + 1]?.text ?? '') && tokens[index + 2]?.text !== '='
@@ -65,7 +73,7 @@ function describe(old: Token, tokens: Token[], at: number, line: number): Change
   const names = tokens.flatMap((token, index) =>
     index !== at && isName(token, index) ? { text: token.text, index } : [],
   )
-  const key = names.findLast(({ index }) => index < at && isKey(index))
+  const key = findFlag(tokens.slice(0, at)) ?? names.findLast(({ index }) => index < at && isKey(index))
   return {
     ...{ kind: old.kind as ValueKind, old: old.text, now: tokens[at]!.text, line },
     ...{ names: [...(key ? [key] : []), ...names].map(({ text }) => text), isAssigned: key !== undefined },

@@ -20,6 +20,7 @@ const FIELDS = [
   // A constant or a setting in Python, and a field of a model.
   /^(\w+) *(?::[^=]+)?= /,
   /^ {4}(\w+) = \w+\.\w*(?:Field|Key|Column)\(/,
+  /^macro_rules! (\w+)/,
   // A field of a struct in Go, or a constant in a group.
   /^\t([A-Z]\w+) +[\w*[=]/,
 ]

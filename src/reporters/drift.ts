@@ -45,7 +45,12 @@ export const toDiagnostics = ({ mentions, outdated }: Findings): Diagnostic[] =>
       target: { name: text },
       message: removedIn ? `${message}, since ${shortId(removedIn)}` : message,
       ...(now && {
-        fixes: [{ title: `Change to ${now}`, edits: edits ?? [{ ...placeIn(at.file, at), from: text, to: now }] }],
+        fixes: [
+          {
+            title: `Change to ${edits?.[0]?.to ?? now}`,
+            edits: edits ?? [{ ...placeIn(at.file, at), from: text, to: now }],
+          },
+        ],
       }),
     }),
   ),
@@ -81,7 +86,7 @@ function groupByCause({ mentions, outdated }: Findings): Cause[] {
       const findings = byMessage(
         toDiagnostics({ mentions: group.map((one) => ({ ...one, removedIn: undefined })), outdated: [] }),
       )
-      return { commit: group[0]!.removedIn, title: 'Not committed yet, or never there', findings }
+      return { commit: group[0]!.removedIn, title: 'With no commit to name', findings }
     })
   const values = {
     commit: undefined,
@@ -131,15 +136,17 @@ export function formatDrift(drift: Findings, files: Files, paint: Colors = PLAIN
 }
 
 /** One entry of a list for each message, with its places. `quote` keeps the user's text from acting as markup. */
-export function listFindings(drift: Findings, quote: (text: string) => string): string[] {
+export function listFindings(drift: Findings, quote: (text: string) => string, maxPlaces: number): string[] {
   const place = ({ file, line }: Place) => quote(`${file}:${line}`)
   return groupByCause(drift).flatMap(({ commit, findings }) =>
     findings.map(
       (group) =>
-        `${listSome(group.map(place), 4)}: ${quote(group[0]!.message)}${commit ? ` (${shortId(commit)})` : ''}`,
+        `${listSome([...new Set(group.map(place))], maxPlaces)}: ${quote(group[0]!.message)}${commit ? ` (${shortId(commit)})` : ''}`,
     ),
   )
 }
+
+const MAX_PLACES = 50
 
 /** Within `maxBytes`, for a comment on a pull request or for an agent. */
 export function formatDriftList(drift: Drift, asMarkdown: boolean, maxBytes: number): string {
@@ -149,7 +156,7 @@ export function formatDriftList(drift: Drift, asMarkdown: boolean, maxBytes: num
     summarizeDrift(drift),
     ...drift.notes.map(quote),
   ].join('\n\n')
-  const entries = listFindings(drift, quote).map((entry) => `- ${entry}\n`)
+  const entries = listFindings(drift, quote, MAX_PLACES).map((entry) => `- ${entry}\n`)
   const rest = (count: number) => `- … and ${count} more. ${quote('contextia drift --json')} gives all.\n`
   let left = maxBytes - Buffer.byteLength(opening + rest(entries.length)) - 2
   const shown = entries.filter((entry) => (left -= Buffer.byteLength(entry)) >= 0)

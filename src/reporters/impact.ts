@@ -164,7 +164,7 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
   const printOrphan = ({ target, code: files, ...at }: Orphan) =>
     `${quote(target)} (${place(at)}), linked from ${listSome(files.map(quote), MAX_PLACES_IN_FILE)}`
   const chapters = [
-    ...chapter('Documents that are now wrong', [list(listFindings(drift, quote))]),
+    ...chapter('Documents that are now wrong', [list(listFindings(drift, quote, MAX_PLACES_IN_FILE))]),
     ...chapter('Documents that lost their code, and were not edited', [list(orphaned.map(printOrphan))]),
     ...chapter('Links that lead nowhere', printLinks(links.broken)),
     ...chapter('Files that lost an artifact', [

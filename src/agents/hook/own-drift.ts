@@ -36,7 +36,9 @@ export function noteTouched(conversation: Conversation, given: HookInput, edited
   })
   if (files.length === 0) return
   const memory = conversation.mainMemory()
-  const base = hasTouchedFiles(memory) ? undefined : ask(conversation.root, 'rev-parse', '--verify', '--quiet', 'HEAD')
+  // The very command may have committed its change.
+  const before = `HEAD~${command.match(/\bgit +commit\b/g)?.length ?? 0}`
+  const base = hasTouchedFiles(memory) ? undefined : ask(conversation.root, 'rev-parse', '--verify', '--quiet', before)
   memory.add([...(base ? [BASE + base] : []), ...files.map((file) => TOUCHED + oneLine(file))])
 }
 

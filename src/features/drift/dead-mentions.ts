@@ -2,15 +2,19 @@
 // or a dependency's. It becomes a finding once history shows that the document named it while it was still there.
 import type { Meaning } from '../../graph/mentions/meaning.ts'
 import { createMentionResolver } from '../../graph/mentions/resolver.ts'
+import type { Tree } from '../../graph/mentions/tree.ts'
+import { isMarkdown } from '../../model/artifact.ts'
 import { lazy, memoize } from '../../model/maps.ts'
 import type { DeadMention, Mention, MentionKind } from '../../model/mention.ts'
 import { foldersAbove } from '../../model/paths.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
 import type { BranchPast } from '../../workspace/past.ts'
 import { findInCode } from './code-search.ts'
-import { judgeLink, judgePath, type Suspect } from './dead-links.ts'
+import { judgeLink } from './dead-links.ts'
 import { createNameFilter, judgeCommand, judgeIdentifier, judgeImport } from './dead-names.ts'
+import { judgePath } from './dead-paths.ts'
 import type { Inquiry } from './inquiry.ts'
+import type { Suspect } from './suspect.ts'
 
 type Judge = (inquiry: Inquiry, file: string, mention: Mention, meaning: Meaning) => Suspect | undefined
 
@@ -24,7 +28,7 @@ const JUDGES: Record<MentionKind, Judge> = {
 
 export function findDeadMentions(inquiry: Inquiry): DeadMention[] {
   const { project, tree, resolver, documents, past, history, onProgress } = inquiry
-  const wasDead = past && createEarlierDeathTest(past)
+  const wasDead = past && createEarlierDeathTest(past, tree)
   const suspects = documents.flatMap((file) =>
     tree.mentionsOf(file).mentions.flatMap((mention) => {
       // A link is broken whatever its sentence says.
@@ -46,15 +50,21 @@ export function findDeadMentions(inquiry: Inquiry): DeadMention[] {
 }
 
 /** Whether a link or an import already led nowhere where the branch began. `target` is the path that it needs. */
-function createEarlierDeathTest(past: BranchPast): (file: string, mention: Mention, target: string) => boolean {
+function createEarlierDeathTest(
+  past: BranchPast,
+  tree: Tree,
+): (file: string, mention: Mention, target: string) => boolean {
   const changed = new Set([...past.changed].flatMap((file) => [file, ...foldersAbove(file)]))
   const oldNames = new Map(Array.from(past.moves, ([from, to]) => [to, from]))
+  const deleted = [...past.changed].filter((file) => isMarkdown(file) && !tree.has(file))
   const resolver = lazy(() => createMentionResolver(past.project.tree))
   return (file, mention, target) => {
     if (!changed.has(file) && !changed.has(target)) return true
-    const oldName = oldNames.get(file) ?? file
-    const wasWritten = past.project.tree.mentionsOf(oldName).mentions.some(({ text }) => text === mention.text)
-    const then = wasWritten ? resolver().resolve(mention, oldName).is : 'present'
+    // git takes a document that has moved and been much edited for a new one.
+    const oldName = [oldNames.get(file) ?? file, ...(past.contents.get(file) === null ? deleted : [])].find((name) =>
+      past.project.tree.mentionsOf(name).mentions.some(({ text }) => text === mention.text),
+    )
+    const then = oldName ? resolver().resolve(mention, oldName).is : 'present'
     // An address that only a git remote shows to be the project's own is foreign to that resolver.
     return then === 'foreign' ? !changed.has(target) : then !== 'present'
   }
@@ -75,8 +85,8 @@ const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim()
 function keepNamedBefore({ repository, history, tree, past }: Inquiry, suspects: Suspect[]): Suspect[] {
   const linesOf = memoize((file: string) => (tree.readText(file) ?? '').split('\n'))
   const questions = suspects.map(({ kind, text, file, line, namedBefore }) => ({
-    // Whoever has edited an identifier's line since then may have seen that it lives on in a dependency.
-    text: kind === 'identifier' && !past ? squeeze(linesOf(file)[line - 1]!) : text,
+    // Whoever has edited such a line since then may have seen that the name lives on in a dependency, or in another folder.
+    text: /identifier|command/.test(kind) && !past ? squeeze(linesOf(file)[line - 1]!) : text,
     // The main line may have come to name it after this branch had removed it.
     versions: (namedBefore ? [namedBefore.parent, past?.base.commit ?? []].flat() : []).map((commit) => ({
       commit,

@@ -6,7 +6,7 @@ import { COMMAND_FILES } from '../../parse/commands.ts'
 import { isModule } from '../../parse/imports.ts'
 import type { CommandKind } from '../../parse/mentions/words.ts'
 import { nameKey } from '../../parse/removed-names.ts'
-import { suspect, type Suspect } from './dead-links.ts'
+import { suspect, type Suspect } from './suspect.ts'
 import type { RemovedDefinition } from './history.ts'
 import type { Inquiry } from './inquiry.ts'
 
@@ -23,7 +23,8 @@ export function judgeCommand(
 ): Suspect | undefined {
   const { text, owner } = mention
   const removed = meaning.is === 'absent' && history().findName(nameKey(text, owner))
-  return removed
+  const isMeant = removed && (meaning.paths.length === 0 || meaning.paths.includes(removed.file))
+  return isMeant
     ? suspect(file, mention, fromDefinition(`The ${COMMAND_FILES[owner as CommandKind].noun} ${text}`, removed))
     : undefined
 }
@@ -36,7 +37,12 @@ export function judgeIdentifier(
 ): Suspect | undefined {
   const removed = history().findName(mention.text)
   if (meaning.is !== 'word' || !removed) return undefined
-  return suspect(file, mention, { ...fromDefinition(mention.text, removed), unlessWords: meaning.spellings })
+  // A name that was replaced in its place does not live on in another spelling, as a flag may in a field.
+  const isRenamed = removed.now !== undefined && !meaning.spellings.includes(removed.now)
+  return suspect(file, mention, {
+    ...fromDefinition(mention.text, removed),
+    unlessWords: isRenamed ? [meaning.spellings[0]!] : meaning.spellings,
+  })
 }
 
 export function judgeImport(inquiry: Inquiry, file: string, mention: Mention, meaning: Meaning): Suspect | undefined {

@@ -1,10 +1,11 @@
 // What documents say that is no longer so.
-import { byPlace, type Place } from '../../model/diagnostic.ts'
+import { isMarkdown } from '../../model/artifact.ts'
+import { byPlace, formatPlace, type Place } from '../../model/diagnostic.ts'
 import type { DeadMention, OutdatedValue } from '../../model/mention.ts'
 import type { Project } from '../../workspace/project.ts'
 import { findDeadMentions } from './dead-mentions.ts'
 import { findDeadEntries } from './entries.ts'
-import { type DriftOptions, openInquiry } from './inquiry.ts'
+import { type DriftOptions, type Inquiry, openInquiry } from './inquiry.ts'
 import { type Findings, keepFindings } from './known.ts'
 import { findOutdatedValues } from './values.ts'
 
@@ -20,16 +21,32 @@ export function findDrift(project: Project, options: DriftOptions = {}): Drift {
   const inquiry = openInquiry(project, options)
   const { repository, documents, past } = inquiry
   const mentions = [...findDeadMentions(inquiry), ...findDeadEntries(inquiry)].sort(byPlace)
-  const outdated = past ? findOutdatedValues(inquiry, past).sort(byPlace) : []
+  // A renamed identifier is a changed value too.
+  const places = new Set(mentions.map(formatPlace))
+  const outdated = (past ? findOutdatedValues(inquiry, past) : [])
+    .filter((value) => !places.has(formatPlace(value)))
+    .sort(byPlace)
   repository.save()
   // A branch's findings are only some of all, so they replace none.
   keepFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
-  return { mentions, outdated, documents: documents.length, notes: [...repository.notes, ...(past?.notes ?? [])] }
+  return {
+    mentions,
+    outdated,
+    documents: documents.length,
+    notes: [...mentionUnread(inquiry), ...repository.notes, ...(past?.notes ?? [])],
+  }
 }
+
+const mentionUnread = ({ paths = [], documents }: Inquiry): string[] =>
+  paths.flatMap((path) =>
+    isMarkdown(path) && !documents.includes(path)
+      ? `${path} was not checked: it is silenced, or reads as a plan or a record of the past.`
+      : [],
+  )
 
 export interface PublicFindings {
   mentions: (Pick<DeadMention, keyof Place | 'text' | 'kind' | 'message' | 'now'> & { removedIn?: string })[]
-  outdated: Omit<OutdatedValue, 'blockEnd'>[]
+  outdated: Omit<OutdatedValue, 'blockEnd' | 'was'>[]
 }
 
 /** As `--json` prints them. */

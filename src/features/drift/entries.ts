@@ -7,9 +7,9 @@ import { placeIn } from '../../model/diagnostic.ts'
 import type { DeadMention } from '../../model/mention.ts'
 import { compileGlob } from '../../parse/glob-matching.ts'
 import { spellPath } from '../rename/links.ts'
-import { describeRemoved } from './dead-links.ts'
 import { findRemovedHeading } from './headings.ts'
 import type { Inquiry } from './inquiry.ts'
+import { describeRemoved } from './suspect.ts'
 
 /** An entry that never matched is left to `check`: it may name code that is not written yet. */
 export function findDeadEntries(inquiry: Inquiry): DeadMention[] {

@@ -126,5 +126,6 @@ function createReader(project: Project): (file: string, artifact: Artifact | und
     })
 }
 
-export const describeOutdated = ({ text, now, code }: OutdatedValue): string =>
-  `${text} is now ${now || '""'} in ${code.file}:${code.line}`
+/** The code's old value is given too where the section writes it otherwise, as "30 seconds" for 30000. */
+export const describeOutdated = ({ text, was, now, code }: OutdatedValue): string =>
+  `${text}${text === was ? '' : ` (${was})`} is now ${now || '""'} in ${code.file}:${code.line}`

@@ -11,7 +11,7 @@ import { contains } from '../../model/spans.ts'
 import { type ChangedValue, findChangedValues, holdsValue, withoutComments } from '../../parse/changed-values.ts'
 import { decode } from '../../parse/encoding.ts'
 import { escapeRegExp, extensionOf, syntaxOf } from '../../parse/languages.ts'
-import { isAsideText, sentenceAround } from '../../parse/mentions/asides.ts'
+import { isAsideText, isCalledFormer, sentenceAround } from '../../parse/mentions/asides.ts'
 import { listTextBlocks, type TextBlock } from '../../parse/mentions/text-blocks.ts'
 import { isCodeName } from '../../parse/mentions/words.ts'
 import { matchValue, wordsOf } from '../../parse/stated-values.ts'
@@ -142,6 +142,7 @@ function findInDocument(
               ...{ target: targetName({ to: document, section }), file, line, column: above.at(-1)!.length + 1 },
               ...{
                 text: stated,
+                was: change.old,
                 now: change.now,
                 code: { file: change.file, line: change.line + 1 },
                 blockEnd: block.lastLine,
@@ -154,11 +155,13 @@ function findInDocument(
   })
 }
 
+const isTelling = (name: string): boolean => isCodeName(name) || name.startsWith('--')
+
 /** A name that could be a word of the sentence must stand as code. */
 const holdsName = (text: string, name: string | undefined): boolean =>
   name !== undefined &&
   new RegExp(
-    isCodeName(name) ? `(?<![\\w-])${escapeRegExp(name)}(?![\\w-])` : `[\`.]${escapeRegExp(name)}(\\(\\))?\``,
+    isTelling(name) ? `(?<![\\w-])${escapeRegExp(name)}(?![\\w-])` : `[\`.]${escapeRegExp(name)}(\\(\\))?\``,
   ).test(text)
 
 /** `tie` is how closely the section is tied to the code: to its very declaration, to its file, or not at all. */
@@ -167,10 +170,11 @@ function isAboutChange(change: Change, block: TextBlock, at: number, tie: 'decla
   // A value in an example is the example's own.
   if (block.language !== undefined) return false
   const sentence = sentenceAround(block.text, at, false)
-  if (isAsideText(sentence) || block.text.search(matchValue(kind, now)) >= 0) return false
+  if (isAsideText(sentence) || isCalledFormer(block.text, at) || block.text.search(matchValue(kind, now)) >= 0)
+    return false
 
   const key = isAssigned ? names[0] : undefined
-  const namesKey = holdsName(`${block.text} ${block.headings.at(-1)}`, key) && (tie !== 'none' || isCodeName(key!))
+  const namesKey = holdsName(`${block.text} ${block.headings.at(-1)}`, key) && (tie !== 'none' || isTelling(key!))
   if (namesKey || tie === 'none' || kind === 'boolean') return namesKey
   const ownWords = new Set(wordsOf([...names, declaration].join(' ')))
   const sharesWord = wordsOf(sentence).some((word) => ownWords.has(word))

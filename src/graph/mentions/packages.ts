@@ -1,5 +1,5 @@
 // What a project's manifests define: its packages, its commands, and the address of its repository.
-import { getOrCreate, groupBy, lazy } from '../../model/maps.ts'
+import { groupBy, lazy, memoize } from '../../model/maps.ts'
 import { parentOf } from '../../model/paths.ts'
 import { COMMAND_FILES, findDefinedCommands, type Manifest, parseManifest } from '../../parse/commands.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
@@ -18,8 +18,8 @@ export interface OwnPackage {
 export interface Packages {
   /** The project's own package that an import names. */
   ownerOf(module: string): OwnPackage | undefined
-  /** In any file of that kind: a document seldom says in which folder to run it. */
-  hasCommand(kind: CommandKind, name: string): boolean
+  /** The files that define a command. */
+  definersOf(kind: CommandKind, name: string): string[]
   /** As in `github.com/owner/name`, in lower case. */
   repositories(): string[]
 }
@@ -65,22 +65,25 @@ export function readPackages(tree: Tree): Packages {
     ),
   )
 
-  const commands = new Map<CommandKind, Set<string>>()
-  const listCommands = (kind: CommandKind) =>
+  const commandsOf = memoize((kind: CommandKind) =>
     kind === 'script'
       ? // `pnpm NAME` and `yarn NAME` also run a dependency's program.
-        manifests().flatMap(({ manifest: m }) => [m.scripts, m.dependencies, m.devDependencies].flatMap(keysOf))
-      : filesOf(kind).flatMap((file) => findDefinedCommands(kind, tree.readText(file) ?? ''))
+        manifests().map(({ file, manifest: m }) => ({
+          file,
+          names: [m.scripts, m.dependencies, m.devDependencies].flatMap(keysOf),
+        }))
+      : filesOf(kind).map((file) => ({ file, names: findDefinedCommands(kind, tree.readText(file) ?? '') })),
+  )
 
   return {
     ownerOf(module) {
       const namesakes = byName().get(/^(@[^/]+\/)?[^/]*/.exec(module)![0]) ?? []
       return namesakes.find((own) => own.offers(module)) ?? namesakes[0]
     },
-    hasCommand(kind, name) {
-      const names = getOrCreate(commands, kind, () => new Set(listCommands(kind)))
+    definersOf(kind, name) {
       // Task puts the name of an included file before its tasks.
-      return names.has(name) || (kind === 'task' && names.has(name.replace(/^[^:]*:/, '')))
+      const spellings = [name, ...(kind === 'task' ? [name.replace(/^[^:]*:/, '')] : [])]
+      return commandsOf(kind).flatMap(({ file, names }) => (spellings.some((one) => names.includes(one)) ? file : []))
     },
     repositories: lazy(() => {
       const addressOf = ({ repository }: Manifest) => (typeof repository === 'string' ? repository : repository?.url)

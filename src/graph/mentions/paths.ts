@@ -9,13 +9,13 @@ import type { Tree } from './tree.ts'
 const nameKey = (path: string): string => posix.basename(path).replace(/(?<=.)\.\w+$/, '')
 
 /** Gives those of some files, and of their folders, whose path ends in a given one. */
-export function indexEndings(files: Iterable<string>): (ending: string) => string[] {
+export function indexEndings(files: Iterable<string>): (ending: string, isFolder?: boolean) => string[] {
   const byName = lazy(() => groupBy(new Set([...files].flatMap((file) => [file, ...foldersAbove(file)])), nameKey))
-  return (ending) => {
+  return (ending, isFolder) => {
     const namesakes = new Set([nameKey(ending), posix.basename(ending)].flatMap((key) => byName().get(key) ?? []))
     const endsSo = (path: string) => `/${path}`.endsWith(`/${ending}`)
     const exact = [...namesakes].filter(endsSo)
-    return exact.length > 0 ? exact : [...namesakes].filter((path) => endsSo(path.replace(/\.\w+$/, '')))
+    return exact.length > 0 || isFolder ? exact : [...namesakes].filter((path) => endsSo(path.replace(/\.\w+$/, '')))
   }
 }
 
@@ -33,7 +33,9 @@ export function createPathResolver(tree: Tree): (written: string, from: string) 
 
     const ending = path.replace(/^(\.\.\/)+/, '')
     const [only, ...others] =
-      [ending, ending.replace(/js(x?)$/, 'ts$1')].map(endingIn).find(({ length }) => length) ?? []
+      [ending, ending.replace(/js(x?)$/, 'ts$1')]
+        .map((one) => endingIn(one, written.endsWith('/')))
+        .find(({ length }) => length) ?? []
     if (only) return others.length > 0 ? { is: 'present' } : { is: 'present', path: only }
     return paths.length === 0 ? FOREIGN : { is: 'absent', paths, ending }
   }

@@ -14,7 +14,7 @@ import type { Tree } from './tree.ts'
 
 export interface MentionResolver {
   /** `from` is the document. */
-  resolve: (mention: Pick<Mention, 'kind' | 'text' | 'owner'>, from: string) => Meaning
+  resolve: (mention: Pick<Mention, 'kind' | 'text' | 'owner' | 'isElsewhere'>, from: string) => Meaning
   packages: Packages
 }
 
@@ -29,8 +29,15 @@ export function createMentionResolver(tree: Tree, moreRepositories: () => string
   const byKind: Record<MentionKind, MentionResolver['resolve']> = {
     link: ({ text }, from) => resolveLink(text, from),
     path: ({ text }, from) => resolvePath(text, from),
-    command: ({ text, owner }) =>
-      packages.hasCommand(owner as CommandKind, text) ? { is: 'present' } : { is: 'absent', paths: [] },
+    command({ text, owner, isElsewhere }, from) {
+      const definers = packages.definersOf(owner as CommandKind, text)
+      if (definers.length === 0) return { is: 'absent', paths: [] }
+      // In a monorepo, a document beside a package.json means that one's scripts, and not their namesakes further down.
+      const own = `${parentOf(from)}package.json`
+      const isShadowed =
+        owner === 'script' && !isElsewhere && tree.has(own) && !definers.some((file) => from.startsWith(parentOf(file)))
+      return isShadowed ? { is: 'absent', paths: [own] } : { is: 'present' }
+    },
     import({ text, owner: module }) {
       const own = packages.ownerOf(module ?? text)
       if (!own) return FOREIGN

@@ -6,10 +6,10 @@ const anyOf = (...words: string[]): RegExp => new RegExp(`(?<![\\w./-])(?:${word
 const ASIDE_TEXT = anyOf(
   'removed|deleted|dropped|retired|renamed|replaced|replaces|replacing|superseded|supersedes|migrated|moved|gone',
   'deletion|removal|(?<=^[\\W\\d]{0,9})(?:delete|remove|drop|rename|replace)',
-  'former|formerly|previous|previously|originally|historically|legacy|old|deprecated|obsolete|used to|no longer',
-  'was|were|had|extracted from|ported from|split (?:from|out of)|instead of|rather than',
+  'former|formerly|previous|previously|originally|historically|legacy|deprecated|obsolete|used to|no longer',
+  'extracted from|ported from|split (?:from|out of)',
   "(?:does not|doesn't|do not|don't) exist|there is no",
-  'planned|proposed|in (?:the )?future|todo|not yet|will be|would',
+  'planned|proposed|in (?:the )?future|todo|not yet',
   // As a comment above an example, or the head of a column.
   '(?<=(?://|#|\\|) ?)(?:before|bad|wrong|v\\d+)(?= ?(?:[:|(]|$))',
 )
@@ -27,6 +27,12 @@ const ASIDE_HEADING = anyOf(
 const withoutCode = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)/g, ' ')
 
 export const isAsideText = (text: string): boolean => ASIDE_TEXT.test(withoutCode(text))
+
+/** Words that speak of the past only right before a name: "instead of `a.ts`", but not "use `a.ts` instead of axios". */
+export const isCalledFormer = (text: string, at: number): boolean =>
+  /\b(?:instead of|rather than|unlike|old|had|(?:was|were)(?: \w+)?(?: (?:in|at|under))?)\s+[`*[]*$/i.test(
+    text.slice(Math.max(0, at - 40), at),
+  )
 
 const EXAMPLE = anyOf('e\\.?g\\.?|examples?|for instance|such as|like|your')
 

@@ -2,15 +2,23 @@
 import type { DocumentMentions, Mention } from '../../model/mention.ts'
 import { splitFrontmatter } from '../frontmatter.ts'
 import { blankManagedBlock } from '../managed-block.ts'
-import { isAsideHeading, isAsideText, isExampleText, isLivingDocument, isTaskItem, sentenceAround } from './asides.ts'
+import {
+  isAsideHeading,
+  isAsideText,
+  isCalledFormer,
+  isExampleText,
+  isLivingDocument,
+  isTaskItem,
+  sentenceAround,
+} from './asides.ts'
 import { findInCodeBlock } from './code-blocks.ts'
 import { findInProse } from './prose.ts'
 import { listTextBlocks, type TextBlock } from './text-blocks.ts'
 import type { Found } from './words.ts'
 
 /** In an HTML or MDX comment. Within backticks, a marker is only being described. */
-const MARKER = /(?<!`)(?:<!--|\{\/\*)\s*contextia-ignore(-file)?(?![\w-])/
-const ONLY_MARKER = /^\s*(?:<!--|\{\/\*)\s*contextia-ignore(?![\w-])[^>}]*[>}]\s*$/
+const MARKER = /(?<!`)(?:<!--|\{\/\*)\s*contextia-ignore(-file)?(?!-?\w)/
+const ONLY_MARKER = /^\s*(?:<!--|\{\/\*)\s*contextia-ignore(?!-?\w)[^>}]*[>}]\s*$/
 
 /** What `sync` has copied into a file is left out: it is checked where it comes from. */
 export function readMentions(text: string): DocumentMentions {
@@ -51,7 +59,7 @@ function readBlock(block: TextBlock, isUnderAsideHeading: boolean): Mention[] {
       ...(label && { label: { text: label.text, ...locate(label.at) } }),
       blockEnd: block.lastLine,
       ...(isCode && { isInCodeBlock: true }),
-      ...((isAside || isAsideText(sentence)) && { isAside: true }),
+      ...((isAside || isAsideText(sentence) || isCalledFormer(text, at)) && { isAside: true }),
       ...(isExampleText(sentence) && { isExample: true }),
     }
   })

@@ -2,7 +2,7 @@
 import type { Mention } from '../../model/mention.ts'
 
 /** A mention by its offset in a block. */
-export interface Found extends Pick<Mention, 'kind' | 'text' | 'owner'> {
+export interface Found extends Pick<Mention, 'kind' | 'text' | 'owner' | 'isElsewhere'> {
   at: number
   label?: { text: string; at: number }
 }
@@ -20,9 +20,10 @@ export const isFileName = (path: string): boolean => FILE_NAME.test(path)
 export function findPaths(text: string): Found[] {
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }): Found | [] => {
     // An `@` before a file is an import, in CLAUDE.md and GEMINI.md.
-    const [opening] = /^(?:[(<[*]+(?![^)\]]*[)\]][/.]\w))?(?:@(?=\S+\.md))?/.exec(word)!
+    const [opening] = /^(?:[(<[*]+(?![^)\]]*[)\]][/.]\w))?(?:@(?=[^/]\S*\.\w+\W*$))?/.exec(word)!
     const path = word
       .slice(opening.length)
+      .replace(opening.includes('*') ? /\*+\W*$/ : /$/, '')
       .replace(/(?<=\/)[^/]*[*{<].*|(?<=\w)[#:](?!\/).*/, '')
       .replace(/[.!?:)>*]+$/, '')
     const isPath = PATH.test(path) && /\p{L}{2}/u.test(path) && (path.includes('/', 1) || isFileName(path))
@@ -74,6 +75,12 @@ export const findCommands = (text: string): Found[] =>
     [...text.matchAll(pattern)].flatMap(({ 0: all, 1: name = '', index }): Found | [] =>
       owner === 'script' && !/ run/.test(all) && BUILT_IN.test(name)
         ? []
-        : { kind: 'command', text: name, owner, at: index + all.length - name.length },
+        : {
+            kind: 'command',
+            text: name,
+            owner,
+            at: index + all.length - name.length,
+            ...((/ -| workspace /.test(all) || /\bcd /.test(text)) && { isElsewhere: true }),
+          },
     ),
   )

@@ -21,6 +21,9 @@ export interface Base {
   commit: string
 }
 
+const isAncestor = (root: string, older: string, newer: string): boolean =>
+  older !== newer && ask(root, 'merge-base', '--is-ancestor', older, newer) === ''
+
 /**
  * Where HEAD left a branch. A local branch that has not been pulled lies behind its copy on a remote, and would make
  * other people's commits look like this branch's. So the copy counts if HEAD left it later.
@@ -29,11 +32,10 @@ function findMergeBase(root: string, ref: string): Base | undefined {
   const commit = ref.startsWith('-') ? undefined : ask(root, 'merge-base', `${ref}^{commit}`, 'HEAD')
   if (!commit || /^(origin\/|HEAD|[\da-f]{40})/.test(ref)) return commit ? { ref, commit } : undefined
   const copies = ask(root, 'for-each-ref', '--format=%(refname:short)', `--contains=${commit}`, `refs/remotes/*/${ref}`)
-  const isNewer = (copy: string, { commit }: Base) => ask(root, 'merge-base', '--is-ancestor', commit, copy) === ''
   return (copies ? copies.split('\n') : []).reduce<Base>(
     (base, copy) => {
       const later = ask(root, 'merge-base', copy, 'HEAD')
-      return later && later !== base.commit && isNewer(later, base) ? { ref: copy, commit: later } : base
+      return later && isAncestor(root, base.commit, later) ? { ref: copy, commit: later } : base
     },
     { ref, commit },
   )
@@ -42,7 +44,11 @@ function findMergeBase(root: string, ref: string): Base | undefined {
 function findDefaultBase(root: string): Base | undefined {
   for (const ref of listDefaultBranches()) {
     const base = findMergeBase(root, ref)
-    if (base) return base
+    if (!base) continue
+    // In a fork, `origin` is the user's own copy, which seldom keeps up with the project.
+    const name = ref === 'origin/HEAD' ? ask(root, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD') : undefined
+    const upstream = name && findMergeBase(root, name.replace('origin/', 'upstream/'))
+    return upstream && isAncestor(root, base.commit, upstream.commit) ? upstream : base
   }
   return undefined
 }

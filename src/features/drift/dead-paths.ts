@@ -1,0 +1,94 @@
+// Paths that no longer exist, with the commit that removed each and its new place.
+import posix from 'node:path/posix'
+import { isCommonPath, isSamplePath, isTestPath } from '../../graph/document-paths.ts'
+import type { Meaning } from '../../graph/mentions/meaning.ts'
+import { placeIn } from '../../model/diagnostic.ts'
+import type { Mention } from '../../model/mention.ts'
+import { isWithin, parentOf } from '../../model/paths.ts'
+import { isFileName } from '../../parse/mentions/words.ts'
+import { findPort, type RemovedPath } from './history.ts'
+import type { Inquiry } from './inquiry.ts'
+import { fromRemoved, suspect, type Suspect } from './suspect.ts'
+
+export const relativeTo = (file: string, path: string): string =>
+  posix.relative(`/${parentOf(file)}`, `/${path}`) || '.'
+
+/** Writes a new path in the way of the old one: from the same folder, and with or without its extension. */
+export function respellPath(written: string, { path, now }: { path: string; now: string }, file: string): string {
+  const [, start = '', middle = '', end = ''] = /^((?:\.{0,2}\/)*)(.*?)(\/?)$/.exec(written)!
+  const hasExtension = posix.extname(middle) !== '' || posix.extname(path) === ''
+  const [old, fresh] = [path, now].map((one) => (hasExtension ? one : one.replace(/\.\w+$/, ''))) as [string, string]
+  const base = old.endsWith(middle) ? old.slice(0, old.length - middle.length) : ''
+  if (start.startsWith('.') && !(start === './' && base === '' && file.includes('/'))) {
+    const relative = relativeTo(file, fresh)
+    return (relative.startsWith('..') ? '' : './') + relative + end
+  }
+  return start + (fresh.startsWith(base) ? fresh.slice(base.length) : fresh) + end
+}
+
+/** The folder of a tool's settings, such as `.claude/skills/`. A document may well mean the reader's. */
+const TOOL_FOLDER = /^\.[\w-]+\/([\w-]+\/?)?$/
+
+/** The removed paths that end as a mention does. One in a folder that the document names above it is the one meant. */
+function findByEnding(
+  { history, tree }: Inquiry,
+  file: string,
+  { text, line, isExample }: Mention,
+  ending: string,
+): RemovedPath[] {
+  const all = history().endingIn(ending)
+  if (all.length === 0 || isExample) return []
+  const above = tree.mentionsOf(file).mentions.filter((other) => other.kind === 'path' && other.line <= line)
+  const folders = [...above.map(({ text }) => text.replace(/^\.?\/|\/$/g, '')).reverse(), posix.dirname(file)]
+  const isBelow = (path: string, folder: string) => `/${path}`.includes(`/${folder}/${ending}`)
+  const named = folders.map((folder) => all.find((path) => isBelow(path, folder))).find(Boolean)
+  // A name of one word, such as `handler.ts`, could be in any folder.
+  const isTelling = (path: string) =>
+    isWithin(path, posix.dirname(file)) ||
+    (!isCommonPath(ending) &&
+      !/^[a-z]+\.\w+$/.test(ending) &&
+      (isFileName(ending) || text.endsWith('/')) &&
+      !isSamplePath(path) &&
+      (!isTestPath(path) || isTestPath(ending)))
+  return (named ? [named] : all.filter(isTelling)).map((path) => history().findPath(path)!)
+}
+
+export function judgePath(inquiry: Inquiry, file: string, mention: Mention, meaning: Meaning): Suspect | undefined {
+  const { history, tree } = inquiry
+  if (meaning.is !== 'absent' || TOOL_FOLDER.test(mention.text)) return undefined
+  const { paths, ending = '' } = meaning
+  const withEdit = (path: string, now: string | undefined) => {
+    // `views/` alone may name a convention, which a longer path would not say any more.
+    const isConvention = now && /^[^/]+\/$/.test(mention.text) && parentOf(now) !== parentOf(path)
+    const to = now && !isConvention && respellPath(mention.text, { path, now }, file)
+    return to && { now, edits: [{ ...placeIn(file, mention), from: mention.text, to }] }
+  }
+
+  const withExtension = history()
+    .endingIn(ending)
+    .filter((path) => paths.includes(path.replace(/\.\w+$/, '')))
+  const direct = [...paths, ...withExtension].flatMap((path) => history().findPath(path) ?? []).slice(0, 1)
+  const candidates = direct.length > 0 ? direct : findByEnding(inquiry, file, mention, ending)
+  const [removed] = candidates
+  if (!removed) {
+    // `.yaml` for `.yml` is a slip that needs no history.
+    const path = paths.find((one) => /^(.*\/)?\.[^/]*\.ya?ml$/.test(one) && findPort(one, tree))
+    if (!path || tree.isLeftOut(path)) return undefined
+    const now = findPort(path, tree)
+    return suspect(file, mention, {
+      message: `${path} is spelled ${now}`,
+      causes: [path],
+      unlessString: ending,
+      ...withEdit(path, now),
+    })
+  }
+  if ([...paths, removed.path].some((path) => tree.isLeftOut(path))) return undefined
+  const now = candidates.every((other) => other.now === removed.now) ? removed.now : undefined
+  return suspect(file, mention, {
+    ...fromRemoved({ ...removed, now }),
+    ...withEdit(removed.path, now),
+    namedBefore: removed.removal,
+    // A whole path that git saw move is this project's, even while some code still holds the old one.
+    ...(!(now && direct.length > 0 && /^[^.].*\//.test(ending)) && { unlessString: ending }),
+  })
+}
