@@ -115,7 +115,7 @@ test("keeps the user's identity, servers, hooks and comments", () => {
     model: 'm',
     // The hooks that it adds start as the user's own does.
     hooks: {
-      ...{ SessionStart: [ours], Stop: [ours] },
+      ...{ SessionStart: [ours], UserPromptSubmit: [ours], Stop: [ours] },
       PreToolUse: [{ ...ours, matcher: expect.any(String) }],
       PostToolUse: [mine, { ...ours, matcher: expect.any(String) }],
     },

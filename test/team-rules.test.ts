@@ -66,21 +66,34 @@ describe('init', () => {
 
   test('reads back nothing that it wrote', () => {
     const root = setUp({ ...spec('SPEC-1', 'paths: [a.ts]'), 'a.ts': '' }, 'claude,cursor,copilot,codex,gemini')
-    expect(init(root)).toMatchObject({ sources: [], changes: [] })
+    expect(init(root)).toMatchObject({
+      sources: [],
+      changes: [],
+      notes: expect.not.arrayContaining([expect.stringContaining('preset')]),
+    })
     writeFiles(root, { 'AGENTS.md': `MARK_OWN\n\n${readFile(root, 'AGENTS.md')}` })
-    expect(init(root).sources).toEqual([{ preset: 'instructions', path: '' }])
+    const sources = 'sources: [{ preset: instructions, path: . }, { preset: claude, path: .claude/rules }]'
+    contextia(writeFiles(root, config(`agents: [claude, cursor, copilot, codex, gemini]\n${sources}`)), ['sync'])
     const { stdout } = contextia(root, ['context', 'a.ts', '--query', 'bundles of the project context'])
     expect(stdout).toContain('MARK_OWN')
-    expect(stdout).not.toContain('Before you change a file')
+    expect(stdout).not.toMatch(/Before you change a file|rules\/contextia/)
     expect(contextia(root, ['sync', '--check']).status).toBe(0)
   })
 
-  test('gives a project that is set up no warning', () => {
-    const stale = { '.claude/rules/api.md': rule('gone/**', 'Text.'), 'a.ts': '// @spec CONTRIBUTING.md\n' }
+  test('only offers the rules to a project that is set up, and gives it no warning', () => {
+    const stale = { '.cursor/rules/api.mdc': '---\nglobs: gone/**\n---\nText.\n' }
     const root = makeProject({ ...config('agents: []'), ...TEAM, ...stale })
     const { sources, notes } = init(root)
-    expect(sources.map(({ preset }) => preset)).toEqual(['instructions', 'conventions'])
-    expect(notes).toEqual([expect.stringContaining('gone/** matches no file')])
+    expect(sources).toEqual([])
+    expect(notes).toEqual([
+      expect.stringContaining('{ preset: claude, path: .claude/rules }, { preset: instructions, path: . }'),
+      expect.stringContaining('gone/** matches no file'),
+    ])
+    expect(JSON.parse(contextia(root, ['check', '--json']).stdout).diagnostics).toEqual([])
+  })
+
+  test('keeps a link to a guide free of warnings', () => {
+    const root = setUp({ ...TEAM, 'a.ts': '// @spec CONTRIBUTING.md\n' })
     expect(JSON.parse(contextia(root, ['check', '--json']).stdout).diagnostics).toEqual([])
   })
 

@@ -16,7 +16,9 @@ const GUIDE_NAME = new RegExp(
 const DOCUMENT_FOLDER =
   /(^|\/)(docs?|documentation|\.github|\.gemini|\.agents|\.ai)\/((dev[a-z_-]*|contribut[a-z]+)\/)?$/i
 
-/** The sources of the presets `claude`, `instructions` and `conventions` that these root-relative files hold. */
+export const RULE_PRESETS = ['claude', 'instructions', 'conventions']
+
+/** The sources of those presets that these root-relative files hold. */
 export function findRuleSources(files: string[]): Source[] {
   const pages = files.filter((file) => isMarkdown(file) && !isSetAside(file) && !isWithin(file, CONTEXTIA_FOLDER))
   const hasClaudeRules = pages.some((file) => isWithin(file, CLAUDE_RULES_FOLDER))

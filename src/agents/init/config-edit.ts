@@ -18,7 +18,7 @@ const startConfig = (packageFolder: string): string =>
 `
 
 const printPath = (path: string): string => (/^[\w./][\w./-]*$/.test(path) ? path : JSON.stringify(path))
-const printSource = ({ preset, path, paths }: Source): string =>
+export const printSource = ({ preset, path, paths }: Source): string =>
   `{ preset: ${preset}, path: ${printPath(path || '.')}${paths ? `, paths: [${paths.map(printPath).join(', ')}]` : ''} }`
 
 export function planConfig(root: string, additions: Additions, packageFolder: string): Step[] {

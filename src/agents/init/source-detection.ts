@@ -1,27 +1,34 @@
 // Which folders of a project `init` adds to `sources`.
-import type { Source } from '../../model/config.ts'
+import { CONFIG_FILE, type Source } from '../../model/config.ts'
 import { type Diagnostic, formatPlace } from '../../model/diagnostic.ts'
 import { isWithin } from '../../model/paths.ts'
 import { isArtifactName } from '../../parse/artifact.ts'
 import { inClaimOrder, presetOf, PRESETS } from '../../sources/presets.ts'
-import { findRuleSources } from '../../sources/rule-sources.ts'
+import { findRuleSources, RULE_PRESETS } from '../../sources/rule-sources.ts'
 import { isSetAside } from '../../sources/set-aside.ts'
 import { createCompiler } from '../../workspace/compiler.ts'
 import { listPresetFiles } from '../../workspace/preset-files.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
 import { isForeign, locate } from '../steps.ts'
+import { printSource } from './config-edit.ts'
 
 /**
  * The sources that the config lacks. One that would fail the check gets a note instead. A first run accepts errors in a
  * baseline, so there only a source that repeats another's IDs, as a copy of the same rules does, is left out.
  */
 export function detectSources(project: Project, isFirstRun: boolean): { sources: Source[]; notes: string[] } {
-  const found = listCandidates(project)
-  if (found.length === 0) return { sources: [], notes: [] }
+  const candidates = listCandidates(project)
+  // `init` is run again after an upgrade, which must not change the bundles of every file unasked.
+  const hasConfig = project.files.info(CONFIG_FILE) !== undefined
+  const offered = candidates.filter(({ preset }) => hasConfig && RULE_PRESETS.includes(preset))
+  const found = candidates.filter((source) => !offered.includes(source))
+  const offer = `Found rules for agents and contributors. To give them to every agent, add to "sources" in ${CONFIG_FILE}: ${offered.map(printSource).join(', ')}`
+  const notes = offered.length > 0 ? [offer] : []
+  if (found.length === 0) return { sources: [], notes }
   const findObstacle = createTrial(project, isFirstRun)
-  if (!findObstacle(found)) return { sources: found, notes: [] }
+  if (!findObstacle(found)) return { sources: found, notes }
 
-  const [sources, notes]: [Source[], string[]] = [[], []]
+  const sources: Source[] = []
   for (const source of found) {
     const error = findObstacle([...sources, source])
     if (!error) sources.push(source)
