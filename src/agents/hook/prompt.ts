@@ -3,6 +3,7 @@ import { describeHit } from '../../bundle/search-hits.ts'
 import { isWanted } from '../../bundle/selection.ts'
 import { searchSections, type SectionHit } from '../../features/search.ts'
 import { isExpired } from '../../graph/lifetimes.ts'
+import { CONFIG_FILE } from '../../model/config.ts'
 import { digest } from '../../model/digest.ts'
 import { contains, overlaps } from '../../model/spans.ts'
 import { createTermReader, type TermReader } from '../../rank/terms.ts'
@@ -46,7 +47,7 @@ export function pointForPrompt(conversation: Conversation, prompt: string): stri
   const terms = [...new Set(reader.termsOf(request))].filter((term) => !smallTalk.has(term))
   if (terms.length < MIN_SHARED_TERMS || memory.keys.has(ownTextKey(prompt))) return ''
 
-  return withProject(root, (project) => {
+  function answer(project: Project): string {
     if (!project.config.hookPrompt) return ''
     const loaded = conversation.noteInstructions(project)
     const hits = findPointers(project, request, (hit) => !loaded.includes(hit.file) && sharesTerms(hit, terms, reader))
@@ -56,7 +57,9 @@ export function pointForPrompt(conversation: Conversation, prompt: string): stri
       memory,
       hits.filter((hit) => !isKnown(hit, memory)),
     )
-  })
+  }
+  // Search needs no annotations, so no code is scanned.
+  return withProject(root, answer, { onlyFile: CONFIG_FILE })
 }
 
 /** A decision is short and about one thing, so it counts as one place. */
