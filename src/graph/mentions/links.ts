@@ -17,6 +17,8 @@ const BUILT_IN_ANCHOR = /^(L\d+.*|top|readme|fn.*|[:/!].*|)$/i
 /** A page gets more headings from such directives when its site is built. */
 const INCLUDES =
   /<!--\s*@include|--8<--|^:{3} +[\w]+\.[\w.]+ *$|\{% *include|\{\{[<%#]|^import .* from |^<[A-Z]\w+[\s/]/m
+/** In MyST, a link may lead to a target such as `(setup)=` on any page of the site. */
+const MYST = /^\([\w.:-]+\)= *$|^(`{3,}|:{3,})\{[\w-]+\}/m
 
 /** A link's address in three parts. `start` is the host, repository and branch of an absolute one. */
 export function splitAddress(address: string): { start: string; path: string; rest: string } {
@@ -35,7 +37,7 @@ export const findAnchor = (document: Artifact, anchor: string): ReturnType<Retur
 function hasAnchor(document: Artifact, anchor: string): boolean {
   if (BUILT_IN_ANCHOR.test(anchor) || document.opaque || findAnchor(document, anchor)) return true
   const asId = new RegExp(`\\b(id|name|slug)=\\{?["']?${escapeRegExp(anchor)}(?![\\w-])`, 'i')
-  return asId.test(document.body) || INCLUDES.test(document.body)
+  return [asId, INCLUDES, MYST].some((pattern) => pattern.test(document.body))
 }
 
 /** The files that a site may serve for a path. */

@@ -65,7 +65,10 @@ const ASIDE_TITLE = anyOf(
 )
 /** In the frontmatter, in a line such as `**Status:** Draft`, or under a heading "Status". */
 const ASIDE_STATUS =
-  /^[\W_]{0,9}status[\W_]{1,20}(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|archived|abandoned|historical|proposed|planned)\b/im
+  /^[\W_]{0,9}status[\W_]{1,20}(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|archived|abandoned|historical|proposed|planned|not (?:yet )?implemented)\b/im
+
+export const isAsideStatus = (block: string): boolean => ASIDE_STATUS.test(block)
+
 /** The frontmatter of a ticket. */
 const TICKET = /^(?:assignees?:|status: *["']?(?:done|completed|closed|to ?do|in[ -]progress)\b)/im
 const OPENING_LENGTH = 1500

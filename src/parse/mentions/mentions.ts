@@ -4,6 +4,7 @@ import { splitFrontmatter } from '../frontmatter.ts'
 import { blankManagedBlock } from '../managed-block.ts'
 import {
   isAsideHeading,
+  isAsideStatus,
   isAsideText,
   isCalledFormer,
   isExampleText,
@@ -27,7 +28,13 @@ export function readMentions(text: string): DocumentMentions {
   const prose = blocks.filter(({ language }) => language === undefined)
   const markers = prose.flatMap((block) => findMarkedLines(block, blocks))
   const isMarked = (line: number) => markers.some(([first, last]) => first <= line && line <= last)
-  const asides = new Set(blocks.filter(({ headings }) => headings.some(isAsideHeading)))
+  // A line such as `Status: planned` speaks for its own section.
+  const setAside = new Set(
+    prose.filter((block) => isAsideStatus(block.text)).map(({ headings }) => headings.join('\n')),
+  )
+  const asides = new Set(
+    blocks.filter(({ headings }) => headings.some(isAsideHeading) || setAside.has(headings.join('\n'))),
+  )
   return {
     mentions: blocks.flatMap((block) => readBlock(block, asides.has(block))).filter(({ line }) => !isMarked(line)),
     isLiving: !prose.some((block) => MARKER.exec(block.text)?.[1]) && isLivingDocument(text, blocks[0]?.headings[0]),
