@@ -170,11 +170,15 @@ describe('leaves alone', () => {
         `${GONE} <!-- contextia-ignore -->`,
         '<!-- contextia-ignore -->\n```sh\nnode src/gone.ts\n```',
         `<!-- ${GONE} -->`,
+        '- TODO: [Text messages](sms.md)',
         '```ts\nconst own = goneAway()\n```',
         `## Migrating from 1.0\n\n${GONE}`,
         `${'Text. '.repeat(250)}\n\n## Export\n\n> **Status:** Not implemented.\n\n${GONE}`,
       ),
       'CHANGELOG.md': GONE,
+      'manual/v1/a.md': GONE,
+      'manual/v2/a.mdx': '<video src="./img/a.mp4" />',
+      'manual/static/img/a.mp4': '',
       'docs/myst.md': '(setup)=\n# Setting up\n\nSee [above](#setup), and [a target on another page](#contexts).',
       'docs/plans/next.md': GONE,
       'docs/_quarantine/a.md': GONE,
@@ -189,6 +193,18 @@ describe('leaves alone', () => {
       ...spec('SPEC-1', 'status: deprecated', GONE),
     })
     expect(findings(root)).toEqual(['README.md:3 path src/gone.ts', 'docs/marker.md:1 path src/gone.ts'])
+  })
+
+  test('names in loose notes, unless a starting page names them or they are asked about', () => {
+    const root = remove({
+      'AGENTS.md': 'Read `thoughts/cache.md` first.',
+      'thoughts/cache.md': GONE,
+      'thoughts/split.md': `${GONE}\n\n[The cache](caches.md)`,
+    })
+    const always = ['thoughts/cache.md:1 path src/gone.ts', 'thoughts/split.md:3 link caches.md']
+    expect(findings(root)).toEqual(always)
+    expect(contextia(root, ['drift']).stdout).toMatch(/Left out: 1 dead name .* thoughts\/\n/)
+    expect(findings(root, 'thoughts')).toEqual([always[0], 'thoughts/split.md:1 path src/gone.ts', always[1]])
   })
 
   test('examples, built files, and what was written after the removal', () => {
@@ -270,6 +286,18 @@ describe('--fix', () => {
     commit(root, { 'docs/a.md': null, 'docs/guides/a.md': saved('fines.md') })
     expect(findings(root, '--fix')).toEqual([])
     expect(readFileSync(join(root, 'docs/guides/a.md'))).toEqual(saved('../fines.md'))
+  })
+
+  test('mends links that were written from another folder', () => {
+    const text = (first, second) => `See [the due date](${first}) and [\`src/fine.ts\`](${second}).\n`
+    const root = makeRepository({
+      'docs/api/dates/a.md': text('src/due.ts', '../../src/fine.ts'),
+      'src/due.ts': '',
+      'src/fine.ts': '',
+    })
+    expect(contextia(root, ['drift']).stdout).toContain('would work from another folder, but not from docs/api/dates/')
+    expect(findings(root, '--fix')).toEqual([])
+    expect(readFile(root, 'docs/api/dates/a.md')).toBe(text('../../../src/due.ts', '../../../src/fine.ts'))
   })
 
   test("keeps the config's links and an artifact's paths up, and every other character of them", () => {

@@ -27,13 +27,31 @@ export const isDatedPath = matchesAny(
   inFolder(
     'rfcs?|post-?mortems?|meetings?|meeting[-_]notes|journal|_*snapshots_*|_*fixtures_*|v?\\d+\\.[\\dx]+(?:\\.\\d+)?',
   ),
-  inFolder('completed|done|backlog|issues'),
+  inFolder('completed|done|backlog|issues|wip|ideas|scratch'),
   inFolder('initiatives|epics|sprints|work[-_]?items|tickets|investigations|spikes|research|audits|reports|reviews'),
   /[-_.](old|orig|bak|backup|summary|analysis|audit|findings|improvements?|investigation|report)\.\w+$/i,
   // Spec Kit's notes on a feature, which lie beside its spec.
   /(^|\/)specs\/\d{3,}-[^/]+\/(?!spec\.md$)/,
+  /(^|\/)rfc-[^/]*$/i,
   /(^|\/)(?<!(?:adrs?|decisions)\/)20\d\d-\d\d-\d\d/,
   /(^|\/)(migration|migrating|upgrade|upgrading|breaking[-_]changes)([-_./](guide|notes|from|to|v?\d)[^/]*)?\.\w+$/i,
+)
+
+/** Where a person or an agent starts to read. */
+export const isStartingPath = matchesAny(
+  /^[^/]+\.mdx?$/i,
+  /^\.[^/]+\/.*\.md[cx]?$/i,
+  /(^|\/)(agents|claude|gemini|skill)\.md$/i,
+)
+
+/** Where a project keeps what it wants people to read. */
+export const isManualPath = matchesAny(
+  /^[^/]+$|^\./,
+  /(^|\/)(readme|contributing|architecture|agents|claude|gemini|skill)[^/]*$/i,
+  inFolder(
+    'docs?(?:[-_]\\w+)?|\\w+[-_]docs?|documentation|(?:web)?site|content|pages|guides?|manual|(?:hand)?book|wiki',
+  ),
+  inFolder('specs?|specifications?|requirements|adrs?|decisions|architecture|runbooks|skills|rules'),
 )
 
 export const isTestPath = matchesAny(

@@ -61,6 +61,12 @@ export function judgeLink(inquiry: Inquiry, file: string, link: Mention, meaning
   }
   if (meaning.is === 'absent' || link.isExample) return undefined
   const path = meaning.path!
+  const fromRoot = posix.normalize(splitAddress(link.text).path.replace(/^(\.\.\/)+/, ''))
+  if (fromRoot.includes('/') && tree.has(fromRoot)) {
+    const message = `${file} has links that would work from another folder, but not from ${parentOf(file) || './'}`
+    const edits = editLink(inquiry, file, { ...link, label: undefined }, { path, now: fromRoot })
+    return suspect(file, link, { message, causes: [path], now: fromRoot, edits })
+  }
   return suspect(file, link, {
     message: describeDeadLink(path, undefined),
     causes: [path],

@@ -37,7 +37,8 @@ function findByEnding(
   ending: string,
 ): RemovedPath[] {
   const all = history().endingIn(ending)
-  if (all.length === 0 || isExample) return []
+  // `/users/inbox` is more likely a route than the end of a path.
+  if (all.length === 0 || isExample || text.startsWith('/')) return []
   const above = tree.mentionsOf(file).mentions.filter((other) => other.kind === 'path' && other.line <= line)
   const folders = [...above.map(({ text }) => text.replace(/^\.?\/|\/$/g, '')).reverse(), posix.dirname(file)]
   const isBelow = (path: string, folder: string) => `/${path}`.includes(`/${folder}/${ending}`)

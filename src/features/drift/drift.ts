@@ -2,11 +2,14 @@
 import { isMarkdown } from '../../model/artifact.ts'
 import { byPlace, formatPlace, type Place } from '../../model/diagnostic.ts'
 import type { DeadMention, OutdatedValue } from '../../model/mention.ts'
+import { parentOf } from '../../model/paths.ts'
+import { plural } from '../../model/wording.ts'
 import type { Project } from '../../workspace/project.ts'
 import { findDeadMentions } from './dead-mentions.ts'
 import { findDeadEntries } from './entries.ts'
 import { type DriftOptions, type Inquiry, openInquiry } from './inquiry.ts'
 import { type Findings, keepFindings } from './known.ts'
+import { createLooseNoteTest } from './loose-notes.ts'
 import { findOutdatedValues } from './values.ts'
 
 /** Its findings are sorted by place. */
@@ -20,11 +23,15 @@ export interface Drift extends Findings {
 export function findDrift(project: Project, options: DriftOptions = {}): Drift {
   const inquiry = openInquiry(project, options)
   const { repository, documents, past } = inquiry
-  const mentions = [...findDeadMentions(inquiry), ...findDeadEntries(inquiry)].sort(byPlace)
+  const isLooseNote = createLooseNoteTest(inquiry)
+  const dead = findDeadMentions(inquiry)
+  // A link is broken wherever it is.
+  const loose = new Set(dead.filter(({ kind, file }) => kind !== 'link' && isLooseNote(file)))
+  const mentions = [...dead.filter((mention) => !loose.has(mention)), ...findDeadEntries(inquiry)].sort(byPlace)
   // A renamed identifier is a changed value too.
   const places = new Set(mentions.map(formatPlace))
   const outdated = (past ? findOutdatedValues(inquiry, past) : [])
-    .filter((value) => !places.has(formatPlace(value)))
+    .filter((value) => !places.has(formatPlace(value)) && !isLooseNote(value.file))
     .sort(byPlace)
   repository.save()
   // A branch's findings are only some of all, so they replace none.
@@ -33,7 +40,7 @@ export function findDrift(project: Project, options: DriftOptions = {}): Drift {
     mentions,
     outdated,
     documents: documents.length,
-    notes: [...mentionUnread(inquiry), ...repository.notes, ...(past?.notes ?? [])],
+    notes: [...mentionUnread(inquiry), ...mentionLoose([...loose]), ...repository.notes, ...(past?.notes ?? [])],
   }
 }
 
@@ -43,6 +50,14 @@ const mentionUnread = ({ paths = [], documents }: Inquiry): string[] =>
       ? `${path} was not checked: it is silenced, or reads as a plan or a record of the past.`
       : [],
   )
+
+function mentionLoose(mentions: DeadMention[]): string[] {
+  const folders = [...new Set(mentions.map(({ file }) => parentOf(file)))].sort()
+  if (folders.length === 0) return []
+  return [
+    `Left out: ${plural(mentions.length, 'dead name')} in what may be working notes. To see them, give drift the folder: ${folders.join(' ')}`,
+  ]
+}
 
 export interface PublicFindings {
   mentions: (Pick<DeadMention, keyof Place | 'text' | 'kind' | 'message' | 'now'> & { removedIn?: string })[]

@@ -65,7 +65,9 @@ export function createLinkResolver(
     const asFolder = isMarkdown(path) ? [] : [posix.join(from.replace(/\.\w+$/, ''), path)]
     // Agents read a path in their own files, which lie in a dot-folder, from the root.
     const fromRoot = /^\.[^/]+\//.test(from) && !path.startsWith('..') ? [posix.normalize(path)] : []
-    return /^\.\w/.test(path) ? [...fromRoot, direct, ...asFolder] : [direct, ...asFolder, ...fromRoot]
+    // In a page of a site, `img/a.png` starts from the page's address, which may be the site's root.
+    const asAsset = from.endsWith('.mdx') && !isMarkdown(path) && !path.startsWith('..') ? fromSiteRoots : []
+    return /^\.\w/.test(path) ? [...fromRoot, direct, ...asFolder] : [direct, ...asFolder, ...fromRoot, ...asAsset]
   }
 
   return (address, from) => {

@@ -68,7 +68,11 @@ export function isLiving(graph: Graph, tree: Tree, file: string, artifact: Artif
   const isPlain = !artifact || artifact.type === 'doc'
   if (
     isPlain
-      ? isPastPath(file) || isWorkPath(file) || isDatedPath(file) || isWorkingNote(tree, file)
+      ? isPastPath(file) ||
+        isWorkPath(file) ||
+        isDatedPath(file) ||
+        isWorkingNote(tree, file) ||
+        isForOlderVersion(tree, file)
       : !isLivingArtifact(graph, artifact)
   )
     return false
@@ -81,6 +85,12 @@ const isWorkingNote = (tree: Tree, file: string): boolean =>
   tree.has(`${parentOf(file)}tasks.md`) &&
   ['plan', 'design', 'proposal'].some((name) => tree.has(`${parentOf(file)}${name}.md`)) &&
   !/\/(spec|requirements)\.md$/.test(file)
+
+/** A manual in `docs/v2/` describes that version, once there is a `docs/v3/`. */
+function isForOlderVersion(tree: Tree, file: string): boolean {
+  const [, folder, version] = /^(.*\/|)v(\d+)\//.exec(file) ?? []
+  return version !== undefined && tree.has(`${folder}v${Number(version) + 1}`)
+}
 
 const isLivingArtifact = (graph: Graph, artifact: Artifact): boolean =>
   (KINDS[artifact.type].governs === true || artifact.type === 'identity') &&

@@ -34,7 +34,7 @@ export const isCalledFormer = (text: string, at: number): boolean =>
     text.slice(Math.max(0, at - 40), at),
   )
 
-const EXAMPLE = anyOf('e\\.?g\\.?|examples?|for instance|such as|like|your')
+const EXAMPLE = anyOf('e\\.?g\\.?|examples?|for instance|such as|like|your|(?<=^\\W{0,9})todo')
 
 export const isExampleText = (text: string): boolean => EXAMPLE.test(withoutCode(text))
 
