@@ -233,6 +233,13 @@ test.each([
   expect(readFile(root, CONFIG)).toBe(after)
 })
 
+test('a config that only speaks of module.exports is given an import', () => {
+  const root = makeProject({ 'vite.config.ts': '// Vite ships a `module.exports = {}` stub.\nexport default {}\n' })
+  expect(contextia(root, ['init', '--agents', 'claude']).stdout).toContain(
+    "import contextia from 'unplugin-contextia/vite'",
+  )
+})
+
 test("in a monorepo, the hook's command reaches the package where it is installed", () => {
   const root = makeProject({ '.git/HEAD': '', 'apps/a $b/webpack.config.js': 'module.exports = {}\n' })
   const app = linkPackages(join(root, 'apps/a $b'))

@@ -55,7 +55,7 @@ test('the reading tools answer as the CLI does', async () => {
   const { client, call } = await connect(root)
   const { tools } = await client.listTools()
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
-    ...{ load_context: true, find_spec: true, show: true, check: true, impact: true },
+    ...{ load_context: true, find_spec: true, show: true, check: true, drift: true, impact: true },
     ...{ new_artifact: false, write_log: false, remember: false },
   })
   const cli = (line) => contextia(root, line.split(' ')).stdout

@@ -46,7 +46,7 @@ export const isStartingPath = matchesAny(
 
 /** Where a project keeps what it wants people to read. */
 export const isManualPath = matchesAny(
-  /^[^/]+$|^\./,
+  /^[^/]+$|^\.|\.mdx$/,
   /(^|\/)(readme|contributing|architecture|agents|claude|gemini|skill)[^/]*$/i,
   inFolder(
     'docs?(?:[-_]\\w+)?|\\w+[-_]docs?|documentation|(?:web)?site|content|pages|guides?|manual|(?:hand)?book|wiki',

@@ -86,7 +86,7 @@ export function detectBundler(root: string, folder: string): Bundler | undefined
   return {
     name: tool.entry,
     config: file ? fromRoot(root, file) : `your ${tool.config.replace('.config', '')} config`,
-    lines: listLines(tool, text.includes('module.exports')),
+    lines: listLines(tool, /^module\.exports\b/m.test(text)),
     isSetUp: text.includes(PACKAGE),
     folder: fromRoot(root, folder),
     isFramework: tool.deploysDist !== undefined,
