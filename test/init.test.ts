@@ -179,7 +179,7 @@ test("another tool's unlinked specs share one note, unless the config asks for t
   const root = makeProject(Object.fromEntries([...'abcde'].map((id) => [`openspec/specs/${id}/spec.md`, '# Spec'])))
   init(root)
   expect(findings(root)).toMatchObject([{ severity: 'info', message: 'No task or annotation names a, b, c, 2 more' }])
-  writeFiles(root, { [CONFIG]: `${readFile(root, CONFIG)}check: { rules: { orphan-spec: warning } }` })
+  writeFiles(root, { [CONFIG]: readFile(root, CONFIG).replace('rules:', 'rules:\n    orphan-spec: warning') })
   expect(findings(root).map(({ severity }) => severity)).toEqual(Array(5).fill('warning'))
 })
 

@@ -1,9 +1,19 @@
 // Live answers that hold what search found: for a query, and where nothing governs a file.
 import fc from 'fast-check'
 import { getEncoding } from 'js-tiktoken'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { compile } from '../src/api.ts'
-import { config, contextia, makeProject, norm, prose, spec, task } from './support/project.ts'
+import {
+  config,
+  contextia,
+  makeProject,
+  makeRepository,
+  norm,
+  prose,
+  spec,
+  task,
+  writeFiles,
+} from './support/project.ts'
 
 const BILLING = `# Billing
 
@@ -64,7 +74,7 @@ test('a task keeps its bundle, and search comes last', () => {
 test('a section that is too long for the budget is named, with its lines', () => {
   const root = makeProject({ ...SHOP, 'docs/billing.md': BILLING.replace('five days.', `five days. ${prose(600)}`) })
   const { stdout } = ask(root, '--query', REQUEST, '--budget', '300')
-  expect(stdout).toContain('- docs/billing.md#refunds (lines 3-6)')
+  expect(stdout).toContain('- docs/billing.md: Refunds 3-6')
   expect(stdout).not.toContain('five days')
 })
 
@@ -133,4 +143,146 @@ test.each([
   const more = Array.from({ length: count }, (_, n) => `## Part ${n}\n\nText ${n}.\n`).join('\n')
   const root = makeProject({ ...SHOP, 'docs/more.md': more })
   expect(ask(root, '--query', 'bake a rounded sourdough with rye').stdout).toMatch(answer)
+})
+
+test('a weaker hit is not given, but named with its document and lines', () => {
+  const root = makeProject({
+    ...spec(
+      'SPEC-1',
+      '',
+      '## Refunds\n\nA refund must go to the card that paid.\n\n## Vouchers\n\nA voucher must pay no refunds.',
+    ),
+    ...spec('SPEC-2', '', '## Parcels\n\nA parcel must weigh under thirty kilos.'),
+  })
+  const [given, further] = ask(root, '--query', 'refund the card that paid').stdout.split('## Further sections')
+  expect(given).toContain('must go to the card')
+  expect(given).not.toContain('Vouchers')
+  expect(further).toMatch(/^, with their lines\n\n- \S+SPEC-1\.md: Vouchers \d+-\d+\n+$/)
+})
+
+describe('a decision record', () => {
+  const record = (decision) =>
+    `# Money\n\n## Context\n\nRounding went wrong.\n\n## Decision\n\n${decision}\n\n## References\n\nA paper on rounding.\n`
+
+  test.each([{}, config('sources: [{ preset: adr, path: docs/adr }]')])(
+    'gives its decision, and no more: %j',
+    (more) => {
+      const root = makeProject({ ...more, 'docs/adr/0001-money.md': record('Amounts are whole cents.') })
+      const { stdout } = ask(root, '--query', 'rounding')
+      expect(stdout).toContain('## Decision\n\nAmounts are whole cents.')
+      expect(stdout).not.toMatch(/went wrong|paper|Further/)
+      expect(contextia(root, ['find', '--sections', 'went wrong']).stdout).toContain('#context')
+    },
+  )
+
+  test('gives only the part of a long decision that matches', () => {
+    const parts = `### Storage\n\n${prose(1200)}\n\n### Display\n\nAmounts show two decimals.`
+    const { stdout } = ask(makeProject({ 'adr/money.md': record(parts) }), '--query', 'decimals')
+    expect(stdout).toContain('Amounts show two decimals.')
+    expect(stdout).not.toContain('Each loan')
+  })
+})
+
+describe.each([
+  ['without a config', {}],
+  [
+    'as sources',
+    config('sources:\n  - { preset: claude, path: .claude/rules }\n  - { preset: conventions, path: STYLE_GUIDE.md }'),
+  ],
+])('conventions, %s', (_, sources) => {
+  const fillers = (line) => Array.from({ length: 60 }, (_, n) => line(`widget${n}`)).join('\n')
+  const RULES = {
+    ...SHOP,
+    ...sources,
+    '.claude/rules/ts.md': '---\npaths: ["*.ts"]\n---\n\n# TypeScript\n\nNever log personal data.\n',
+    '.claude/rules/go.md': '---\npaths: ["*.go"]\n---\n\n# Go\n\nAlways wrap errors.\n',
+    'STYLE_GUIDE.md': `# Style
+
+## Habits
+
+Never do these:
+
+${fillers((name) => `- Paint ${name} in a shade that the theme lacks, or size it in points.`)}
+- Keep a card number in memory.
+- Leave a socket open after a timeout.
+
+## Mistakes
+
+| Wrong | Right |
+| --- | --- |
+${fillers((name) => `| Nesting ${name} | Always flatten ${name} before it is drawn on the page |`)}
+| Floats for what was paid | Always use cents |
+`,
+  }
+
+  test('come without a word in common, but only those in scope', () => {
+    const { stdout } = ask(makeProject(RULES), 'src/refund.ts', '--query', REQUEST)
+    expect(stdout).toContain('Never log personal data.')
+    expect(stdout).not.toContain('wrap errors')
+  })
+
+  test('a long guide gives its best bullets and rows, each under what introduces it, and leaves room', () => {
+    const { text, tokens } = JSON.parse(
+      ask(makeProject(RULES), 'src/refund.ts', '--query', REQUEST, '--budget', '700', '--json').stdout,
+    )
+    expect(text).toMatch(/## Habits\n\nNever do these:\n.*- Keep a card number in memory\./s)
+    expect(text).toMatch(/\| Wrong \| Right \|\n\| --- \| --- \|\n(\|.*\n)*\| Floats for what was paid/)
+    expect(text).toContain('within five days')
+    expect(text).not.toContain('widget59')
+    expect(getEncoding('o200k_base').encode(text).length).toBe(tokens)
+    expect(tokens).toBeLessThanOrEqual(700)
+  })
+
+  test('--changed ranks them by the lines that were written', () => {
+    const root = makeRepository(RULES)
+    writeFiles(root, { 'src/refund.ts': `${SHOP['src/refund.ts']}socket.setTimeout(5)\n` })
+    const { stdout } = ask(root, '--changed', '--budget', '500')
+    expect(stdout).toContain('Leave a socket open')
+    expect(stdout).not.toContain('card number')
+  })
+
+  test('a file that only they govern still gets its likely documents', () => {
+    const { stdout } = ask(makeProject(RULES), 'src/refund.ts', '--budget', '300')
+    expect(stdout).toContain('docs/billing.md#refunds')
+    expect(stdout).toContain('.claude/rules/ts.md')
+  })
+})
+
+test('a guide that a comment links as a whole is not cut to its rules', () => {
+  const root = makeProject({
+    ...config('sources: [{ preset: conventions, path: STYLE_GUIDE.md }]'),
+    'STYLE_GUIDE.md': `# Style\n\n## History\n\nWe began in a shed. ${prose(300)}\n\n## Cards\n\nNever store a card.\n`,
+    'a.ts': '// @norm STYLE_GUIDE.md\n',
+    'b.ts': 'export {}\n',
+  })
+  expect(ask(root, 'a.ts', '--query', REQUEST).stdout).toContain('in a shed')
+  expect(ask(root, 'b.ts', '--query', REQUEST).stdout).not.toContain('in a shed')
+})
+
+test('a page keeps its text and lines beside a managed block, also from the cache', () => {
+  const block = '<!-- contextia:start -->\nAsk for context first.\n<!-- contextia:end -->\n'
+  const root = makeProject({
+    'package.json': '{}',
+    'AGENTS.md': `# Agents\n\n## Cards\n\nNever store a card.\n\n${block}`,
+  })
+  for (const query of ['card', 'store'])
+    expect(ask(root, '--query', query).stdout).toContain('## Cards\n\nNever store a card.')
+})
+
+test('the likely documents take at most 150 tokens, in an answer and in the hook', () => {
+  const specs = Array.from({ length: 12 }, (_, n) =>
+    spec(
+      `SPEC-REFUNDS-TO-CARDS-IN-REGION-${n}`,
+      '',
+      `## Refunds\n\nA refund goes to the card that paid, in zone ${n}.`,
+    ),
+  )
+  const root = makeProject(Object.assign({ ...SHOP, ...config('{}') }, ...specs))
+  const event = { hook_event_name: 'PostToolUse', session_id: 'a', cwd: root, tool_name: 'Read' }
+  const input = JSON.stringify({ ...event, tool_input: { file_path: 'src/refund.ts' } })
+  const hinted = JSON.parse(contextia(root, ['hook'], { input }).stdout).hookSpecificOutput.additionalContext
+  for (const text of [hinted, ask(root, 'src/refund.ts').stdout.replace(/^.*\n\n/, '')]) {
+    expect(text.match(/^- /gm).length).toBeGreaterThan(1)
+    expect(getEncoding('o200k_base').encode(text).length).toBeLessThanOrEqual(150)
+  }
 })

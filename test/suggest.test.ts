@@ -47,6 +47,23 @@ describe('proposing', () => {
     expect(readFiles(root)).toEqual(files)
   })
 
+  test('a file that implements two documents scores high with both', () => {
+    const root = makeProject({
+      'docs/refunds.md': '# Refunds\n\nA refund goes back to the card that paid the invoice.\n',
+      'docs/parcels.md': '# Parcels\n\nThe courier weighs each parcel and prints its label.\n',
+      'docs/tax.md': '# Tax\n\nTax is rounded half up.\n',
+      'src/refunds-and-parcels.ts': 'refund(card, paid, invoice)\ncourier.weigh(parcel).print(label)\n',
+    })
+    const likely = suggest(root, '--min-score', '0.7').suggestions
+    expect(likely.map(({ target }) => target).sort()).toEqual(['docs/parcels.md', 'docs/refunds.md'])
+  })
+
+  test('a generated page is not linked, however well it matches', () => {
+    const page = `<!-- AUTO-GENERATED -->\n\n${DOCS['docs/billing.md']}`
+    const root = makeProject({ ...DOCS, 'docs/billing.md': page, 'src/a.ts': CODE })
+    expect(suggest(root, '--write').suggestions).toEqual([])
+  })
+
   test('a word in common is not enough to be written', () => {
     const root = makeProject({ ...DOCS, 'src/poker.ts': 'shuffleDeck(dealer, players, chips, blinds).draw(card)\n' })
     expect(firstFor(root, 'src/poker.ts').score).toBeLessThan(0.15)
@@ -118,9 +135,12 @@ describe('proposing', () => {
       })
     })
 
-    test('neither is sure, and --limit keeps the first', () => {
+    test('each scores about as it would alone, and --limit keeps the first', () => {
       const root = makeProject(TWINS)
-      expect(suggest(root).suggestions.map(({ score }) => score <= 0.5)).toEqual([true, true])
+      const [first, second] = suggest(root).suggestions
+      const alone = firstFor(makeProject({ ...TWINS, 'docs/two.md': DOCS['docs/shipping.md'] }), 'src/x.ts')
+      expect(second.score).toBe(first.score)
+      expect(Math.abs(first.score - alone.score)).toBeLessThan(0.2)
       expect(suggest(root, '--limit', '1').suggestions).toHaveLength(1)
     })
   })

@@ -1,10 +1,12 @@
+import type { Span } from '../model/artifact.ts'
 import type { IndexBundle, IndexItem } from '../model/output.ts'
 import { contains } from '../model/spans.ts'
 import { escapeArtifactTags } from './artifact-text.ts'
-import { fit } from './fit.ts'
+import { fit, isRanked } from './fit.ts'
+import { listFurther } from './further.ts'
 import { fitListings, keepToShare, type Listing, sizeOfListings } from './listing.ts'
 import type { RenderCache } from './render-cache.ts'
-import { listUnserved } from './search-hits.ts'
+import type { TitledHit } from './search-hits.ts'
 import { byReadingOrder } from './selection.ts'
 import type { Bundle, Choice, Item, LiveReason } from './types.ts'
 
@@ -16,35 +18,38 @@ export interface BundlePlan {
   listings?: Listing[]
   /** The share of the budget that the listings may claim before items are raised above `meta`. */
   listingShare?: number
+  /** Sections that are worth naming, best first. Those that the items hold are left out. */
+  further?: TitledHit[]
   /** A limit on the listings' lines, given the text before them. */
   linesLeft?: (text: string) => number
 }
 
-/** The share of the budget that is kept for naming what search found and has no room for. */
-const UNSERVED_SHARE = 1 / 25
-const MIN_UNSERVED = 60
+/** The share of the budget for naming further sections. A title costs a tenth of a short section's text. */
+const FURTHER_SHARE = 1 / 6
+const MIN_FURTHER = 60
 
 export function assemble(plan: BundlePlan, renderCache: RenderCache): Bundle {
-  const { opening, choices, budget, listings = [], listingShare = 0, linesLeft } = plan
+  const { opening, choices, budget, listings = [], listingShare = 0, further = [], linesLeft } = plan
   const room = budget - renderCache.count(opening)
+  const maxFurther = Math.max(MIN_FURTHER, budget * FURTHER_SHARE)
   const reserve =
     sizeOfListings(listings, Math.floor(budget * listingShare), renderCache) +
-    sizeOfListings(
-      [listUnserved(choices, [], renderCache)],
-      Math.max(MIN_UNSERVED, budget * UNSERVED_SHARE),
-      renderCache,
-    )
+    sizeOfListings([listFurther(further, [], maxFurther, renderCache)], maxFurther, renderCache)
   const fitted = fit(choices, room, reserve, renderCache)
   const items = choices
     .map((choice, index): Item => ({ ...choice, rendering: fitted.renderings[index]! }))
-    // What search found and had no room for was never a part of the bundle.
-    .filter(({ reason, rendering }) => reason !== 'search' || rendering.depth !== 'omitted')
+    // What was ranked and had no room was never a part of the bundle. The list of further sections names it.
+    .filter((item) => !isRanked(item) || item.rendering.depth !== 'omitted')
     .sort(byReadingOrder)
   const body = [opening].concat(...items.map(({ rendering }) => rendering.pieces))
   const maxLines = linesLeft?.(body.join('') + fitted.closing) ?? Infinity
   const trimmed = listings.map((listing) => keepToShare(listing, budget - room + fitted.size, renderCache))
-  const unserved = listUnserved(choices, fitted.renderings, renderCache)
-  const lists = fitListings([...trimmed, unserved], room - fitted.size, maxLines, renderCache)
+  const lists = fitListings(
+    [...trimmed, listFurther(further, items, maxFurther, renderCache)],
+    room - fitted.size,
+    maxLines,
+    renderCache,
+  )
   const closing = fitted.closing + lists.map((list) => list.text).join('')
   return {
     content: [...body, closing],
@@ -73,10 +78,11 @@ type ItemEntry = Omit<IndexItem, 'reason'> & { reason: LiveReason }
 
 function toIndexItem({ artifact, rendering: { depth, spans }, reason, via, sections, claims }: Item): ItemEntry {
   const item: ItemEntry = { id: artifact.id, depth, reason, via }
-  const found = claims.flatMap(({ by, section }) =>
-    by === 'search' && section && spans.some((span) => contains(span, section.span)) ? section : [],
+  const isHeld = (part: Span) => spans.some((span) => contains(span, part))
+  const found = claims.flatMap(({ by, section, parts }) =>
+    section && (parts ?? (by === 'search' ? [section.span] : undefined))?.every(isHeld) ? section : [],
   )
-  const names = [...new Set([...sections, ...found].map(({ name }) => name))].filter(Boolean)
+  const names = [...new Set([...sections, ...found].map(({ name }) => name).filter(Boolean))]
   if (names.length > 0 && (depth === 'sections' || depth === 'partial')) item.sections = names
   return item
 }

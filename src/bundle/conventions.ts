@@ -16,6 +16,7 @@ const SHORT_CHARACTERS = 600
 const PROCESS =
   /\b(conduct|licen[cs](e|ing)|cla|dco|contents|contribut(e|ing|ions?|ors)|issues?|reporting|pull requests?|prs?|commits?|git|branch(es|ing)|releas(es?|ing)|rfcs?|proposals?|community|questions|help|thank(s| you)|set ?up|install(ing|ation)?|prerequisites|getting started|subagents?)\b/i
 const CODE = /\b(test(s|ing)?|style|conventions?|standards|quality|naming|lint(ing)?|formatting|errors?)\b/i
+export const isAboutProcess = (text: string): boolean => PROCESS.test(text) && !CODE.test(text)
 /** A guide of this title opens with a welcome, and may have sections about anything. */
 const CONTRIBUTING = /contribut.*/i
 
@@ -81,7 +82,6 @@ const measure = ({ to, section }: { to: Artifact; section?: Section | undefined 
 function findPartsAboutCode(match: PathMatch): ConventionPart[] {
   const { title, body, outline } = match.to
   if (body.length <= SHORT_CHARACTERS) return [match]
-  const isAboutProcess = (text: string) => PROCESS.test(text) && !CODE.test(text)
   if (isAboutProcess(title.replace(CONTRIBUTING, ''))) return [{ ...match, isNamed: true }]
 
   const headings = outline.headings.filter(({ span }) => span[0] >= findOpeningEnd(match.to))

@@ -4,7 +4,7 @@ import { escapeArtifactTags } from './artifact-text.ts'
 import { holds, leadOf, OMITTED, renderItem } from './item.ts'
 import type { RenderCache } from './render-cache.ts'
 import { createRoom, type Room, type Slot } from './room.ts'
-import type { Choice, Claimant, Rendering } from './types.ts'
+import type { Choice, Claim, Claimant, Rendering } from './types.ts'
 
 export interface Fitted {
   /** One for each choice, in their order. */
@@ -18,6 +18,9 @@ export interface Fitted {
 
 /** Of the room that the place asked about leaves, what search may take before anything that is only linked. */
 const SEARCH_SHARE = 1 / 2
+
+/** Of that same room, the most that conventions take. Measured on the cases in docs/search.md. */
+const CONVENTION_SHARE = 0.6
 
 /** Implicit links get what the declared ones leave. If those are too long to come whole anyway, they get this much. A guess. */
 const MENTION_SHARE = 1 / 4
@@ -37,7 +40,7 @@ export const closingSize = (choices: Choice[], renderCache: RenderCache): number
  * @spec SPEC-BUDGET#fitting
  */
 export function fit(choices: Choice[], size: number, reserve: number, renderCache: RenderCache): Fitted {
-  if (!choices.some(({ claims }) => claims.some(({ by }) => by === 'search'))) {
+  if (!choices.some((choice) => isRanked(choice) || choice.claims.some(isByRank))) {
     const whole = choices.map((choice) => renderItem(choice, choice.asked, renderCache))
     const needed = whole.reduce((sum, rendering) => sum + rendering.size, 0)
     if (needed <= size - reserve) return { renderings: whole, closing: '', size: needed, overflow: [] }
@@ -45,12 +48,18 @@ export function fit(choices: Choice[], size: number, reserve: number, renderCach
   return shorten(choices, size, reserve, renderCache)
 }
 
+/** Only what ranks high enough of it is given, and it need not be named: a find of search, or a document of conventions. */
+export const isRanked = ({ reason, isBare, asked, sections }: Choice): boolean =>
+  reason === 'search' || (isBare === true && asked === 'sections' && sections.length === 0)
+
+const isByRank = ({ by }: Claim): boolean => by === 'search' || by === 'convention'
+
 const isOmitted = ({ rendering }: Slot): boolean => rendering === OMITTED
 
 function shorten(choices: Choice[], size: number, reserve: number, renderCache: RenderCache): Fitted {
   const slots = choices.map((choice): Slot => ({ choice, rendering: OMITTED }))
   const room = createRoom(size, renderCache)
-  const declared = slots.filter(({ choice }) => choice.reason !== 'search')
+  const declared = slots.filter(({ choice }) => !isRanked(choice))
   const [required, core, others] = ['required', 'core', undefined].map((pin) =>
     declared.filter(({ choice }) => choice.pin === pin),
   ) as [Slot[], Slot[], Slot[]]
@@ -83,7 +92,8 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
   room.left -= closing ? renderCache.count(closing) : 0
 
   const named = others.filter((slot) => !isOmitted(slot))
-  const searched = [...named, ...slots.filter(({ choice }) => choice.reason === 'search')]
+  const searched = [...named, ...slots.filter(({ choice }) => isRanked(choice))]
+  serveClaims(room, searched, ['convention'], reserve + (room.left - reserve) * (1 - CONVENTION_SHARE))
   const hasDeclaredText = named.some(({ choice }) => choice.asked !== 'meta')
   if (hasDeclaredText) serveClaims(room, searched, ['search'], reserve + (room.left - reserve) * (1 - SEARCH_SHARE))
   const mentioned = named.filter(({ choice }) => choice.reason === 'mention')
@@ -104,7 +114,6 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
   deepen(room, nearer, reserve, reserve, renderCache)
   deepen(room, [...mentioned, ...further], reserve, reserve, renderCache)
   serveClaims(room, searched, ['search'], reserve)
-  for (const slot of searched) if (!isOmitted(slot) && slot.choice.reason === 'search') room.addRest(slot, reserve)
 
   return { renderings: slots.map(({ rendering }) => rendering), closing, size: size - room.left, overflow }
 }
@@ -132,8 +141,8 @@ const claimsOf = (slots: Slot[], claimant: Claimant) =>
 /** Each claim is met whole or not at all. */
 function serveClaims(room: Room, slots: Slot[], claimants: Claimant[], keep: number): void {
   for (const claimant of claimants) {
-    for (const { slot, section } of claimsOf(slots, claimant)) {
-      if (section) room.addSpans(slot, spansOf([section]), keep)
+    for (const { slot, section, parts } of claimsOf(slots, claimant)) {
+      if (section) room.addSpans(slot, parts ?? spansOf([section]), keep)
       else room.raiseTo(slot, slot.choice.asked, keep)
     }
   }
@@ -142,7 +151,7 @@ function serveClaims(room: Room, slots: Slot[], claimants: Claimant[], keep: num
 /** Brings the items that are named nearer to the depth asked for, each step for all of them before the next. */
 function deepen(room: Room, slots: Slot[], keep: number, keepFromParts: number, renderCache: RenderCache): void {
   const short = () => slots.filter((slot) => !isOmitted(slot) && slot.rendering.depth !== slot.choice.asked)
-  const holdsGuesses = ({ choice }: Slot) => choice.asked !== 'full' && choice.claims.some(({ by }) => by === 'search')
+  const holdsGuesses = ({ choice }: Slot) => choice.asked !== 'full' && choice.claims.some(isByRank)
   const hasText = ({ rendering }: Slot) => rendering.spans.length > 0
 
   // A linked section that is too long to come whole gets what parts of it fit, ahead of any opening text.

@@ -3,11 +3,8 @@ import { isExpired } from '../graph/lifetimes.ts'
 import type { Artifact, Section, Span } from '../model/artifact.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { oneLine } from '../model/wording.ts'
-import { holds } from './item.ts'
-import type { Listing } from './listing.ts'
-import type { RenderCache } from './render-cache.ts'
 import { describeRetirement, isWanted } from './selection.ts'
-import type { Choice, Rendering, View } from './types.ts'
+import type { Choice, View } from './types.ts'
 
 /** `section` is empty for the text that opens a document. */
 export interface Hit {
@@ -16,20 +13,38 @@ export interface Hit {
   span: Span
 }
 
-const MAX_UNSERVED = 5
+export interface TitledHit extends Hit {
+  /** The section's heading, or else the document's title. */
+  title: string
+  /** From 0 to 1. */
+  score: number
+}
+
+/** One rule of a document of conventions. The rest of the hit is about the section that it stands in. */
+export interface RuleHit extends TitledHit {
+  parts: Span[]
+}
+
+const chooseFound = ({ graph }: View, artifact: Artifact): Choice => ({
+  ...{ artifact, asked: 'sections', sections: [], claims: [], isBare: true },
+  ...{ reason: 'search', via: [], distance: Infinity, layer: 'semantic' },
+  note: describeRetirement(graph, artifact),
+})
+
+/** Whether the config and the date allow a found artifact in an answer. */
+export const isAllowed = ({ config, date }: View, artifact: Artifact): boolean =>
+  isWanted(artifact, config) && !isExpired(artifact, date)
 
 /** A hit in an artifact that is already chosen joins that item, so that no text comes twice. `hits` are best first. */
-export function addSearchHits({ graph, config, date }: View, declared: Choice[], hits: Hit[]): Choice[] {
+export function addSearchHits(view: View, declared: Choice[], hits: (Hit | RuleHit)[]): Choice[] {
   const choices = new Map(declared.map((choice) => [choice.artifact, { ...choice, claims: [...choice.claims] }]))
-  const choose = (artifact: Artifact): Choice => ({
-    ...{ artifact, asked: 'sections', sections: [], claims: [], isBare: true },
-    ...{ reason: 'search', via: [], distance: Infinity, layer: 'semantic' },
-    note: describeRetirement(graph, artifact),
-  })
-  for (const [order, { artifact, section: name, span }] of hits.entries()) {
-    if (!isWanted(artifact, config) || isExpired(artifact, date)) continue
+  for (const [order, hit] of hits.entries()) {
+    const { artifact, section: name, span } = hit
     const section: Section = { kind: 'heading', name, label: name, span }
-    getOrCreate(choices, artifact, () => choose(artifact)).claims.push({ by: 'search', section, order })
+    const { claims } = getOrCreate(choices, artifact, () => chooseFound(view, artifact))
+    claims.push(
+      'parts' in hit ? { by: 'convention', section, parts: hit.parts, order } : { by: 'search', section, order },
+    )
   }
   return [...choices.values()]
 }
@@ -38,17 +53,4 @@ export function addSearchHits({ graph, config, date }: View, declared: Choice[],
 export function describeHit({ artifact: { id, file, bodyLine }, section, span }: Hit): string {
   const lines = `lines ${bodyLine + span[0]}-${bodyLine + span[1] - 1}`
   return oneLine(`- ${section ? `${id}#${section}` : id} (${id === file ? '' : `${file}, `}${lines})`)
-}
-
-/** The best hits that had no room. Without `renderings`, the best of all. */
-export function listUnserved(choices: Choice[], renderings: Rendering[], renderCache: RenderCache): Listing {
-  const unserved = choices.flatMap(({ artifact, claims }, index) =>
-    claims.flatMap(({ by, section, order }) => {
-      if (by !== 'search' || !section) return []
-      const isHeld = holds(renderings[index]?.spans ?? [], section, renderCache.artifactTextOf(artifact))
-      return isHeld ? [] : { artifact, section: section.name, span: section.span, order }
-    }),
-  )
-  const best = unserved.sort((a, b) => a.order - b.order).slice(0, MAX_UNSERVED)
-  return { heading: 'Also found by search, with no room', entries: best.map(describeHit), total: unserved.length }
 }

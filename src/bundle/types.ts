@@ -20,13 +20,15 @@ export type Layer = 'working' | 'semantic' | 'episodic'
 export type LiveReason = Reason | 'place' | 'search'
 
 /** Who asks for a part of an artifact, in the order in which they are served. */
-export const CLAIMANTS = ['place', 'header', 'link', 'search'] as const
+export const CLAIMANTS = ['place', 'header', 'convention', 'link', 'search'] as const
 export type Claimant = (typeof CLAIMANTS)[number]
 
 /** A request for room. Without a section, it is for the whole artifact. */
 export interface Claim {
   by: Claimant
   section: Section | undefined
+  /** For a convention: the lines of one rule, in place of its whole section. */
+  parts?: Span[]
   /** Among the claims of one claimant, the lowest is served first. */
   order: number
 }

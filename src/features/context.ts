@@ -1,5 +1,6 @@
-// A bundle made on request. With no options and no user facts, it is the emitted one as of today.
+// A bundle made on request. With no options, user facts or guesses, it is the emitted one as of today.
 import { assemble, type BundlePlan, textOf } from '../bundle/bundle.ts'
+import { renderItem } from '../bundle/item.ts'
 import type { Listing } from '../bundle/listing.ts'
 import { layOutPaths, planFiles } from '../bundle/path-bundles.ts'
 import type { Focus } from '../bundle/select.ts'
@@ -11,11 +12,14 @@ import type { AskedDepth, Profile } from '../model/config.ts'
 import { type Diagnostic, formatPlace } from '../model/diagnostic.ts'
 import { ContextiaError } from '../model/error.ts'
 import { didYouMean, listSome, oneLine, plural } from '../model/wording.ts'
+import { holdsConventions } from '../workspace/conventions.ts'
 import { changedFiles } from '../workspace/git/changes.ts'
 import { currentBranch } from '../workspace/git/run.ts'
 import type { Project } from '../workspace/project.ts'
+import { addRules, searchRules } from './conventions.ts'
 import { findFocus } from './focus.ts'
-import { addLikely, addQuery } from './guesses.ts'
+import { addQuery, openWithGuesses } from './guesses.ts'
+import { addLikely, hasOnlyConventions } from './likely.ts'
 import { hasMarks, renderCacheFor } from './live-rendering.ts'
 import type { FileSubject, Subject } from './lookup.ts'
 import { assembleWithin, exceeds, type ResultLimit } from './result-limit.ts'
@@ -52,6 +56,31 @@ function planPlaces(project: Project, view: View, { files, places, removals }: F
   return { ...plan, opening, listings: lists, listingShare: LISTING_SHARE }
 }
 
+/**
+ * Ranks the conventions in scope for a change, which a query or a branch describes. For files alone, the declared ones
+ * come as in an emitted bundle, unless a smaller budget can't hold that. Where nothing else governs the files, the
+ * likely documents are named.
+ */
+function addGuesses(project: Project, view: View, plan: BundlePlan, subject: FileSubject, query?: string): BundlePlan {
+  if (subject.files.length === 0) return plan
+  const isChange = query !== undefined || subject.removals !== undefined
+  const isUnlinked = query === undefined && hasOnlyConventions(plan.choices)
+  const isTooLong = () =>
+    plan.budget < view.config.pathMaxTokens &&
+    plan.choices.reduce((sum, one) => sum + renderItem(one, one.asked, project.renderCache).size, 0) > plan.budget
+  const isCut = isChange || (plan.choices.some(({ artifact }) => holdsConventions(artifact)) && isTooLong())
+  if (!isCut && !isUnlinked) return plan
+
+  const rules = searchRules(project, subject, query)
+  const declared = new Set(plan.choices.map(({ artifact }) => artifact))
+  const given = isCut ? rules.filter(({ artifact }) => isChange || declared.has(artifact)) : []
+  const ranked = addRules(view, plan, subject.files, given)
+  if (isChange && declared.size === 0 && ranked.choices.length > 0) ranked.opening = openWithGuesses(ranked.choices)
+  if (!isUnlinked) return ranked
+  const unread = rules.filter(({ artifact }) => !isChange && (isCut || !declared.has(artifact)))
+  return addLikely(project, ranked, subject.files, unread)
+}
+
 export function planLive(project: Project, subject: Subject, options: LiveOptions): BundlePlan {
   const { profile = 'default', identity = true, user = true, query } = options
   const view = viewWith(project, options)
@@ -59,17 +88,14 @@ export function planLive(project: Project, subject: Subject, options: LiveOption
     'task' in subject
       ? planTask(view, subject.task, profile, () => project.codeGraph())
       : planPlaces(project, view, subject)
-  const isEmpty = 'files' in subject && declared.choices.length === 0
-  if (isEmpty && query === undefined) {
-    return addLikely(project, { ...declared, budget: options.budget ?? declared.budget }, subject.files)
-  }
-  const plan = query === undefined ? declared : addQuery(project, view, declared, subject, query)
+  let plan = { ...declared, budget: options.budget ?? declared.budget }
+  if ('files' in subject) plan = addGuesses(project, view, plan, subject, query)
+  if (query !== undefined) plan = addQuery(project, view, plan, subject, query)
   const own = plan.choices.filter(({ artifact }) => identity || artifact.type !== 'identity')
   const isFocused = 'task' in subject && profile === 'focused'
   return {
     ...plan,
     choices: [...(user && own.length > 0 ? readUserFacts() : []), ...own],
-    budget: options.budget ?? plan.budget,
     ...(isFocused && { listings: listWorkingState(project), listingShare: LISTING_SHARE }),
   }
 }
@@ -90,6 +116,8 @@ export function loadContext(project: Project, subject: Subject, options: LiveOpt
     !options.depth &&
     !options.budget &&
     options.query === undefined &&
+    !plan.further?.length &&
+    !plan.listings?.some(({ entries }) => entries.length > 0) &&
     !plan.choices.some(({ artifact }) => artifact.type === 'identity' || hasMarks(project, artifact))
   const bundle =
     (file &&

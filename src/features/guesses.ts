@@ -1,53 +1,80 @@
-// What search adds to a live answer: sections for a query, and hints where nothing governs a file.
+// What search adds to a live answer for a query.
 import type { BundlePlan } from '../bundle/bundle.ts'
-import type { Listing } from '../bundle/listing.ts'
-import { addSearchHits, describeHit } from '../bundle/search-hits.ts'
-import type { View } from '../bundle/types.ts'
-import { isMarkdown } from '../model/artifact.ts'
+import { addSearchHits, isAllowed } from '../bundle/search-hits.ts'
+import type { Choice, View } from '../bundle/types.ts'
 import { ContextiaError } from '../model/error.ts'
+import { getOrCreate } from '../model/maps.ts'
+import { alternate } from '../model/order.ts'
+import { findDecision } from '../rank/decisions.ts'
+import { readConventions } from '../workspace/conventions.ts'
 import type { Project } from '../workspace/project.ts'
 import type { Subject } from './lookup.ts'
-import { likelySections, mentionForeignWords, searchSections, type SectionHit } from './search.ts'
+import { mentionForeignWords, searchSections, type SectionHit } from './search.ts'
 
-const MAX_LIKELY = 3
-/** Of more files than this, only some are asked about. */
-const MAX_FILES_ASKED = 10
 const ABOUT_GUESSES = 'What is marked as found by search is a guess from its words, and no declared link.\n\n'
 
-export function addQuery(project: Project, view: View, plan: BundlePlan, subject: Subject, query: string): BundlePlan {
+/**
+ * When to stop, for each kind of document: the least scores, relative to the best hit, at which a section is given and
+ * at which it is named, and how many documents are given. Measured on the cases in docs/search.md.
+ */
+const LIMITS = {
+  decision: { given: 0.5, named: 0, documents: 3 },
+  doc: { given: 0.7, named: 0.5, documents: 3 },
+  other: { given: 0.5, named: 0, documents: Infinity },
+}
+
+type Kind = keyof typeof LIMITS
+
+/** Plain Markdown that the files link is their spec, and counts as one. */
+function kindOf({ artifact }: SectionHit, declared: Choice[]): Kind {
+  if (artifact.type === 'decision' || findDecision(artifact)) return 'decision'
+  return artifact.type === 'doc' && !declared.some((choice) => choice.artifact === artifact) ? 'doc' : 'other'
+}
+
+/** `hits` are best first, and so is the result. */
+function keepStrong(hits: SectionHit[], declared: Choice[]): SectionHit[] {
+  const documents = new Map<Kind, Set<string>>()
+  return hits.filter((hit) => {
+    const kind = kindOf(hit, declared)
+    const given = getOrCreate(documents, kind, () => new Set<string>())
+    const isStrong = hit.score >= LIMITS[kind].given && (given.has(hit.file) || given.size < LIMITS[kind].documents)
+    if (isStrong) given.add(hit.file)
+    return isStrong
+  })
+}
+
+export function addQuery(
+  project: Project,
+  view: View,
+  declared: BundlePlan,
+  subject: Subject,
+  query: string,
+): BundlePlan {
   if (!query.trim()) throw new ContextiaError('The query is empty. Say in a few words what you are going to change.')
   const files = 'files' in subject ? subject.files : []
-  const choices = addSearchHits(view, plan.choices, searchSections(project, query, { files }))
+  // For files, the conventions in scope are ranked apart. Those for other files are only named.
+  const conventions = new Set(files.length > 0 ? readConventions(project).documents : [])
+  const ranked = new Set(declared.further?.map(({ artifact }) => artifact))
+  const hits = searchSections(project, query, { files }).filter(
+    ({ artifact }) => isAllowed(view, artifact) && !ranked.has(artifact),
+  )
+  const others = hits.filter(({ artifact }) => !conventions.has(artifact))
+  const choices = addSearchHits(view, declared.choices, keepStrong(others, declared.choices))
+  const named = hits.filter((hit) => hit.score >= LIMITS[kindOf(hit, declared.choices)].named)
+  const plan = { ...declared, further: alternate(named, declared.further ?? []) }
   const foreign = files.length === 0 && !('task' in subject) && mentionForeignWords(project, query)
-  if (choices.length === 0) {
+  if (choices.length === 0 && plan.further.length === 0) {
     const nothing = ['No section matches the query.', foreign].filter(Boolean).join(' ')
     return { ...plan, opening: `${files.length > 0 ? plan.opening : ''}${nothing}\n` }
   }
   if (foreign) return { ...plan, choices, opening: `# Weak guesses, found by search\n\n${foreign}\n\n` }
-  const opening = 'task' in subject ? plan.opening : '# What may govern this change\n\n'
-  const hasGuesses = choices.some(({ claims }) => claims.some(({ by }) => by === 'search'))
-  return { ...plan, choices, opening: opening + (hasGuesses ? ABOUT_GUESSES : '') }
+  return { ...plan, choices, opening: openWithGuesses(choices, 'task' in subject ? plan.opening : undefined) }
 }
 
-/** The likeliest sections for some source files, best first. */
-export function findLikely(project: Project, files: string[]): SectionHit[] {
-  const sources = files.filter((file) => !isMarkdown(file))
-  const step = Math.ceil(sources.length / MAX_FILES_ASKED)
-  const hits = sources.flatMap((file, index) => (index % step === 0 ? likelySections(project, file) : []))
-  return hits
-    .sort((a, b) => b.score - a.score)
-    .filter(({ target }, index) => hits.findIndex((other) => other.target === target) === index)
-    .slice(0, MAX_LIKELY)
-}
-
-const listLikely = (hits: SectionHit[]): Listing => ({
-  heading: 'Likely sections, found by search',
-  entries: hits.map(describeHit),
-})
-
-/** For a plan that holds no artifact. */
-export function addLikely(project: Project, plan: BundlePlan, files: string[]): BundlePlan {
-  const hits = findLikely(project, files)
-  if (hits.length === 0) return plan
-  return { ...plan, opening: `${plan.opening.trimEnd()}\n\n`, listings: [...(plan.listings ?? []), listLikely(hits)] }
+/** Tells the reader what a mark means, if any item has it. */
+export function openWithGuesses(choices: Choice[], opening = '# What may govern this change\n\n'): string {
+  const hasGuesses = choices.some(
+    ({ reason, claims }) => reason === 'search' || claims.some(({ by }) => by === 'search'),
+  )
+  return opening + (hasGuesses ? ABOUT_GUESSES : '')
 }

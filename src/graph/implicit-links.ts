@@ -108,10 +108,8 @@ export function createImplicitLinks(
     }
   }
 
-  const unread = lazy(() => {
-    const isPlain = (file: string) => (artifacts().get(file)?.type ?? 'doc') === 'doc'
-    return new Set(tree.files.filter((file) => isMarkdown(file) && (!isPlain(file) || isWorthLinking(file))))
-  })
+  const unread = lazy(() => new Set(tree.files.filter(isMarkdown)))
+  const isPlain = (file: string) => (artifacts().get(file)?.type ?? 'doc') === 'doc'
   const textOf = memoize((file: string) => artifacts().get(file)?.body ?? tree.readText(file) ?? '')
   const declarers = lazy(() =>
     groupBy(
@@ -128,7 +126,7 @@ export function createImplicitLinks(
     for (const document of unread()) {
       if (asked <= FEW_FILES && !words.some((word) => textOf(document).includes(word))) continue
       unread().delete(document)
-      index(document)
+      if (!isPlain(document) || isWorthLinking(document)) index(document)
     }
     const bySize = (a: NamingSection, b: NamingSection) =>
       Number(b.isInHeading) - Number(a.isInHeading) ||

@@ -148,7 +148,8 @@ function createServer(root: string, user: boolean): McpServer {
     },
     answer((project, { query, sections, path, ...filters }) => {
       const files = path ? findFiles(project, toPath(project, path)) : undefined
-      if (sections) return printSections(searchSections(project, `${sections} ${query ?? ''}`, { files }))
+      if (sections)
+        return printSections(searchSections(project, `${sections} ${query ?? ''}`, { files, isExact: true }))
       return printMatches(findArtifacts(project, { ...filters, text: query, files }))
     }),
   )

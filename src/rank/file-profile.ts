@@ -5,7 +5,7 @@ import { countCodeTerms, isIdentifierTerm } from './terms.ts'
 
 /** A file's opening, in characters. Its first comment and its imports say what it is for. */
 const OPENING_SIZE = 1500
-const MAX_TERMS = { whole: 40, opening: 30, path: 20 }
+const MAX_TERMS = { whole: 40, opening: 30, path: 20, identifiers: 200 }
 
 const LICENCE_START = /copyright|SPDX-|licen[cs]ed (under|to)\b/i
 const LICENCE_LINE = /copyright|licen[cs]e|warrant|permission|redistribut|liab(le|ility)|\bsoftware\b/i
@@ -18,6 +18,8 @@ export interface FileProfile {
   whole: TermWeights
   opening: TermWeights
   path: TermWeights
+  /** Names of several words, from anywhere in the file, that some document holds too. */
+  identifiers: string[]
   /** What a passage would score that held each key term of the opening once, those that no document holds included. */
   fullOpeningScore: number
 }
@@ -26,16 +28,20 @@ export function profileFile({ index, reader }: Corpus, file: string, text: strin
   const path = file.replace(/\.\w+$/, '')
   const named = `${path.slice(path.lastIndexOf('/') + 1)} ${withoutLicence(text)}`
   const inOpening = countCodeTerms(named.slice(0, OPENING_SIZE), reader)
+  const inWhole = countCodeTerms(named, reader)
+  const identifiers = new Map([...inWhole.keys()].filter(isIdentifierTerm).map((term) => [term, 1]))
   return {
     file,
-    whole: keyTerms(index, countCodeTerms(named, reader), MAX_TERMS.whole),
+    identifiers: [...keyTerms(index, identifiers, MAX_TERMS.identifiers).keys()],
+    whole: keyTerms(index, inWhole, MAX_TERMS.whole),
     opening: keyTerms(index, inOpening, MAX_TERMS.opening),
     path: keyTerms(index, countCodeTerms(path, reader), MAX_TERMS.path),
     fullOpeningScore: scoreInFull(index, inOpening),
   }
 }
 
-export const termsIn = ({ whole, opening, path }: FileProfile): string[] => [
+export const termsIn = ({ whole, opening, path, identifiers }: FileProfile): string[] => [
+  ...identifiers,
   ...whole.keys(),
   ...opening.keys(),
   ...path.keys(),

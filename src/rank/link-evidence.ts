@@ -13,6 +13,8 @@ const MAX_CANDIDATES = 20
 const MAX_NAMESAKES = 100
 /** A weaker tie in history than this counts for less, even if no document has a stronger one. */
 const ENOUGH_CO_CHANGE = 0.3
+/** In characters. A longer document, such as a journal, holds the words of most files. */
+const USUAL_SIZE = 50_000
 
 export interface Candidate {
   document: number
@@ -34,6 +36,8 @@ export function createCandidateFinder(
   const withText = new Set(index.passages.map(({ document }) => document))
   const weights = documents.map((document, at) => (withText.has(at) ? linkWeightOf(document) : 0))
   const standings = weights.map((weight) => Math.log(weight / DOCUMENT_WEIGHT))
+  const documentCount = Math.log(weights.filter((weight) => weight >= DOCUMENT_WEIGHT).length || 1)
+  const sizes = measureDocuments(corpus)
   const paths = documents.map(({ file }) => file)
   const [coChangesOf, coAdditionsOf] = [indexCoChanges(history, paths), indexCoAdditions(history, paths)]
   const matchText = createTextMatcher(index, weights)
@@ -53,6 +57,7 @@ export function createCandidateFinder(
     const bestWhole = text.documents.reduce((best, at) => Math.max(best, text.whole[at]! * weights[at]!), 0) || 1
     const wholeOf = (document: number) => (text.whole[document]! * weights[document]!) / bestWhole
     const openingOf = (document: number) => Math.min(1, text.opening[document]! / (profile.fullOpeningScore || 1))
+    const identifiersOf = (document: number) => Math.log1p(text.identifiers[document]!)
     const bestCoChange = Math.max(ENOUGH_CO_CHANGE, ...[...coChanges.values()].map(({ strength }) => strength))
 
     function toCandidate(document: number): Candidate {
@@ -62,6 +67,9 @@ export function createCandidateFinder(
         standing: Math.min(0, standings[document]!),
         whole: wholeOf(document),
         opening: openingOf(document),
+        identifiers: identifiersOf(document),
+        documentCount,
+        excessSize: Math.log(Math.max(1, sizes[document]! / USUAL_SIZE)),
         name: Math.min(2, names.get(document) ?? 0),
         mention: mentions.has(document) ? 1 / Math.sqrt(mentions.size) : 0,
         coChange: (coChange?.strength ?? 0) / bestCoChange,
@@ -76,7 +84,10 @@ export function createCandidateFinder(
       }
     }
 
-    const byText = findBest(text.documents, (at) => wholeOf(at) + 2 * openingOf(at) * weights[at]!)
+    const byText = findBest(
+      text.documents,
+      (at) => wholeOf(at) + (2 * openingOf(at) + identifiersOf(at)) * weights[at]!,
+    )
     const byName = findBest([...names.keys()], (at) => names.get(at)! * weights[at]!)
     const all = new Set([...byText, ...byName, ...mentions.keys(), ...coChanges.keys(), ...coAdditions.keys()])
     // A test shares its framework's words with a guide to testing, but is about something else.
@@ -85,6 +96,17 @@ export function createCandidateFinder(
       weigh(evidence),
     )
   }
+}
+
+/** In characters. A passage that lies within another is counted with that one. */
+function measureDocuments({ documents, index }: Corpus): number[] {
+  const [sizes, ends] = [documents.map(() => 0), documents.map(() => 0)]
+  for (const { document, span, size } of index.passages) {
+    if (span[0] < ends[document]!) continue
+    sizes[document]! += size
+    ends[document] = span[1]
+  }
+  return sizes
 }
 
 const TEST_FILE = /(^|\/)_*(tests?|specs?|e2e)_*\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$|Tests?\.\w+$/

@@ -1,4 +1,4 @@
-// Turns evidence into scores. The documents compete with each other and with "none", so a file's scores sum to under 1.
+// Turns evidence into scores. Each link is scored by itself, so a file that implements several documents can have several.
 import { countEach } from './counts.ts'
 
 /** Fitted to the links that people wrote in several repositories; see docs/search.md. */
@@ -6,20 +6,26 @@ const WEIGHTS = {
   /** 1 for a spec, decision or norm. */
   governs: 1,
   /** Below 0 for a document that counts less than others, such as a plan. */
-  standing: 7.5,
+  standing: 9,
   /** How well the words of the whole file match, against the document that matches best. */
-  whole: 2.5,
+  whole: 5,
   /** The part of the opening's key terms that one section holds. It is low for all documents if none is related. */
-  opening: 8,
+  opening: 6,
+  /** The logarithm of how many of the file's identifiers it holds. A large file has them for each of its subjects. */
+  identifiers: 1,
+  /** The logarithm of the number of documents. The more there are, the more of them match by chance. */
+  documentCount: -0.5,
+  /** The logarithm of how many times the document is longer than most. */
+  excessSize: -1,
   name: 2,
   mention: 1,
-  coChange: 2,
+  coChange: 1,
   coAddition: 3,
 }
 /** For the part of a folder's files that link the document or likely would, and the part of its linked files that do. */
 const NEIGHBOURS = { likely: 3, linked: 2 }
-/** What a document's weighted evidence must come to, to be as likely as none. */
-const NONE = 7
+/** What a document's weighted evidence must come to, for a score of 0.5. */
+const EVEN_ODDS = 8
 
 /** The least score of a link that is written, unless the user gives another. */
 export const WRITE_SCORE = 0.9
@@ -46,11 +52,10 @@ export function scoreCandidates<C extends Weighable>(
   candidates: C[],
   bonusOf: (document: number) => number = () => 0,
 ): Scored<C>[] {
-  const odds = candidates.map(({ document, evidence }) => Math.exp(weigh(evidence) + bonusOf(document) - NONE))
-  const total = odds.reduce((sum, one) => sum + one, 1)
   return candidates
-    .map((candidate, at) => ({ candidate, score: Number((odds[at]! / total).toFixed(3)) }))
-    .sort((a, b) => b.score - a.score)
+    .map((candidate) => ({ candidate, weight: weigh(candidate.evidence) + bonusOf(candidate.document) }))
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ candidate, weight }) => ({ candidate, score: Number((1 / (1 + Math.exp(EVEN_ODDS - weight))).toFixed(3)) }))
 }
 
 /** How much a file speaks for each document, from 0 to 1. */

@@ -9,7 +9,7 @@ const MAX_WHOLE_SIZE = 12_000
 /** How many times the words of a passage's own heading count. */
 const HEADING_REPEATS = 3
 /** The key words of RFC 2119 and their like, in English and some other languages. */
-const RULE_WORD =
+export const RULE_WORD =
   /\b(must|shall|should|never|always|required?|requirements?|muss|müssen|doit|doivent|deben?|devem?)\b|必须|必須|应当|不得|禁止|해야|долж/i
 
 export interface Passage {
@@ -23,17 +23,17 @@ export interface Passage {
   hasRule: boolean
 }
 
-interface PassageText extends Passage {
+interface PassageText {
   /** Separated by spaces. They come from the headings above the passage, and the text that is in no other passage. */
   terms: string
   /** The words of that text that may be paths of files. */
   paths: string[]
 }
 
-export interface DocumentText {
+export interface DocumentText<P = Passage> {
   /** The distinct terms of its title and its file's name. */
   nameTerms: string[]
-  passages: PassageText[]
+  passages: (P & PassageText)[]
 }
 
 export const readDocumentText = (artifact: Artifact, reader: TermReader): DocumentText => ({
@@ -41,7 +41,7 @@ export const readDocumentText = (artifact: Artifact, reader: TermReader): Docume
   passages: readPassages(artifact, reader),
 })
 
-function readPassages(artifact: Artifact, { termsOf }: TermReader): PassageText[] {
+function readPassages(artifact: Artifact, { termsOf }: TermReader): DocumentText['passages'] {
   const lines = artifact.body.split('\n')
   const offsets = [0]
   for (const line of lines) offsets.push(offsets.at(-1)! + line.length + 1)
@@ -50,7 +50,7 @@ function readPassages(artifact: Artifact, { termsOf }: TermReader): PassageText[
   const headings = withoutTitle(artifact.outline.headings).filter(({ span }) => names.has(span.join()))
   const documentName = nameOf(artifact)
 
-  const passages: PassageText[] = []
+  const passages: DocumentText['passages'] = []
   function add(name: string, span: Span, textEnd: number, context: string): void {
     const text = lines.slice(span[0], textEnd).join('\n')
     if (!/^(?!#{1,6}\s|[=-]+$).*[\p{L}\p{N}]/mu.test(text)) return
@@ -76,7 +76,7 @@ function readPassages(artifact: Artifact, { termsOf }: TermReader): PassageText[
 }
 
 /** A top-level heading that spans all the others is the document's title, and names no part of it. */
-function withoutTitle(headings: Heading[]): Heading[] {
+export function withoutTitle(headings: Heading[]): Heading[] {
   const [first] = headings
   return first?.level === 1 && first.span[1] === headings.at(-1)!.span[1] ? headings.slice(1) : headings
 }

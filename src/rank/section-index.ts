@@ -5,13 +5,11 @@ import { append, lazy } from '../model/maps.ts'
 import type { DocumentText, Passage } from './passages.ts'
 
 /** Passages and documents are known by their place in a list. */
-interface IndexedPassage extends Passage {
-  document: number
-}
+type Indexed<P> = P & { document: number }
 
 /** Plain JSON. Each term's entry is a string of its own, so that a search parses only those that it asks for. */
-export interface StoredIndex {
-  passages: IndexedPassage[]
+export interface StoredIndex<P = Passage> {
+  passages: Indexed<P>[]
   mentions: [path: string, passages: number[]][]
   names: [term: string, documents: number[]][]
   engine: Omit<AsPlainObject, 'index'>
@@ -29,8 +27,8 @@ export interface TermMatches {
 /** Terms, and how much each counts. */
 export type TermWeights = Map<string, number>
 
-export interface SectionIndex {
-  passages: IndexedPassage[]
+export interface SectionIndex<P = Passage> {
+  passages: Indexed<P>[]
   /** Near 0 for a term that every passage holds, and 0 for one that none does. */
   rarityOf(term: string): number
   /** That of a term which one passage holds. */
@@ -53,15 +51,15 @@ const OPTIONS: Options<{ id: number; terms: string }> = {
   searchOptions: { bm25: { k: 2, b: 0.6, d: 0 } },
 }
 
-export function buildIndex(documents: DocumentText[]): StoredIndex {
+export function buildIndex<P extends Passage>(documents: DocumentText<P>[]): StoredIndex<P> {
   const engine = new (miniSearch())(OPTIONS)
-  const passages: IndexedPassage[] = []
+  const passages: Indexed<P>[] = []
   const mentions = new Map<string, number[]>()
   const names = new Map<string, number[]>()
   for (const [document, text] of documents.entries()) {
     for (const term of text.nameTerms) append(names, term, document)
     for (const { terms, paths, ...passage } of text.passages) {
-      const id = passages.push({ ...passage, document }) - 1
+      const id = passages.push({ ...(passage as unknown as P), document }) - 1
       engine.add({ id, terms })
       for (const path of paths) append(mentions, path, id)
     }
@@ -78,7 +76,7 @@ export function buildIndex(documents: DocumentText[]): StoredIndex {
   }
 }
 
-export function openIndex(stored: StoredIndex): SectionIndex {
+export function openIndex<P>(stored: StoredIndex<P>): SectionIndex<P> {
   const { passages, frequencies, entries } = stored
   const places = new Map<string, number>()
   stored.terms.forEach((term, place) => places.set(term, place))

@@ -6,7 +6,7 @@ import { countCodeTerms, isIdentifierTerm, wordsOf } from './terms.ts'
 
 /** What each kind of evidence adds to the passage that has most of it. */
 const WEIGHTS = { request: 1, firstLine: 0.25, paths: 0.3, contents: 0.9, history: 0.3 }
-const MAX_TERMS = { request: 120, paths: 40, file: 80 }
+export const MAX_TERMS = { request: 120, paths: 40, file: 80 }
 /** The part of a passage's score that comes from the best passage of its document. */
 const DOCUMENT_SHARE = 0.25
 /** For a passage that says nothing like "must" or "never". */

@@ -4,6 +4,7 @@ import type { Graph } from '../graph/graph.ts'
 import { type Tag, TAGS } from '../model/annotation.ts'
 import { type Artifact, type ArtifactType, KINDS } from '../model/artifact.ts'
 import type { CorpusDocument } from './corpus.ts'
+import { findDecision } from './decisions.ts'
 
 /** Of Markdown that is no artifact, where its name says nothing against it. */
 export const DOCUMENT_WEIGHT = 0.6
@@ -40,6 +41,36 @@ export function weightOfArtifact(artifact: Artifact, graph: Graph): number {
 export function weightOfFile(file: string, graph: Graph): number {
   if (isPastPath(file) || isTranslation(file, graph)) return WEIGHTS.past
   return isWorkPath(file) || FOR_A_TOOL.test(file) ? WEIGHTS.aside : WEIGHTS.document
+}
+
+/** A notice in a comment, a quote or emphasis, or in capitals. "IDs are auto-generated" in a sentence is none. */
+const GENERATED_NOTICE = [
+  /^\s*(<!--|\{\/\*|\[\/\/\]:|>|[*_]{1,2}\w).{0,80}?(auto(matically)?[- ]?generated|@generated|\bgenerated\b.*\bdo not (edit|modify))/im,
+  /^\W*this (file|page|document(ation)?) (is|was|has been) (auto(matically)?[- ]?)?generated\b/im,
+  /^\W*AUTO-?GENERATED\b/m,
+]
+/** A notice further down, as above a table of contents, is about a part of the page. */
+const NOTICE_LINES = 3
+
+/** Whether a page opens by saying that a tool wrote it, or has the title that such tools give. */
+export function isGenerated({ type, title, body }: Artifact): boolean {
+  if (type === 'doc' && /^(api|cli) reference$/i.test(title)) return true
+  const opening = body.trimStart().slice(0, 1000).split(/\n+/, NOTICE_LINES).join('\n')
+  return GENERATED_NOTICE.some((notice) => notice.test(opening)) && !/\b(doctoc|toc)\b/i.test(opening)
+}
+
+/** What a page's text tells of its weight, where its path and its type don't. */
+export type PageKind = 'generated' | 'decision' | 'other'
+
+const RETIRED = /^\W*status\W+(superseded|deprecated|rejected)/im
+
+export const kindOfPage = (artifact: Artifact): PageKind =>
+  isGenerated(artifact) ? 'generated' : findDecision(artifact) && !RETIRED.test(artifact.body) ? 'decision' : 'other'
+
+/** A generated page repeats the names in the code, and so matches it well, but it decides nothing. */
+export function adjustWeight(weight: number, kind: PageKind): number {
+  if (kind === 'generated') return Math.min(weight, WEIGHTS.aside)
+  return kind === 'decision' && weight === WEIGHTS.document ? WEIGHTS.governing : weight
 }
 
 /** About the whole project, or written for a tool. It may well answer a question, but is seldom a file's spec. */

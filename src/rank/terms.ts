@@ -24,9 +24,14 @@ const UNSPACED =
   '\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3041-\\u30fa\\u30fc-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af'
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`)
 const HAN = /[\u3400-\u9fff]/
+/** A hyphen joins two parts of a word, and so does a dot between digits, as in `REQ-1.3`. */
+const JOINT = String.raw`(?:-|(?<=\d)\.(?=\d))`
+/** `C++`, `C#` and `F#`, but not the `i++` of a loop or the `a#b` of a link. */
+const LANGUAGE_NAME = String.raw`\b(?:[Cc]\+\+|[CcFf]#(?!\w))`
 /** A word, or an identifier such as `dry-run` or `max_tokens`. The first form is much faster, and does for ASCII. */
-const ASCII_WORD = /\w+(?:-\w+)*/g
-const WORD = /[\p{L}\p{N}\p{M}_]+(?:-[\p{L}\p{N}\p{M}_]+)*/gu
+const ASCII_WORD = new RegExp(String.raw`${LANGUAGE_NAME}|\w+(?:${JOINT}\w+)*`, 'g')
+const LETTERS = String.raw`[\p{L}\p{N}\p{M}_]+`
+const WORD = new RegExp(`${LANGUAGE_NAME}|${LETTERS}(?:${JOINT}${LETTERS})*`, 'gu')
 const PART_BOUNDARY = /[-_]+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
 
 export interface TermReader {
@@ -78,7 +83,8 @@ function splitIdentifier(word: string, stem: Stem): string[] {
   const parts = word
     .split(PART_BOUNDARY)
     .filter(Boolean)
-    .map((part) => part.toLowerCase())
+    // `v1.2` and `1.2` are the same version.
+    .map((part) => part.toLowerCase().replace(/^v(?=\d+\.\d)/, ''))
   const stems = parts.map(stem)
   const terms = stems.filter((_, at) => parts[at]!.length > 1 && !STOP_WORDS.has(parts[at]!))
   return parts.length > 1 ? [...terms, stems.join('_')] : terms

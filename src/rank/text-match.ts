@@ -14,6 +14,8 @@ interface TextMatch {
   whole: Float64Array
   /** The best score of one passage for the file's opening. */
   opening: Float64Array
+  /** How many of the file's identifiers it holds. One that several documents hold is divided among them. */
+  identifiers: Float64Array
 }
 
 /** `weights` say how much each document counts. One of weight 0 is never matched. */
@@ -21,8 +23,8 @@ export function createTextMatcher(index: SectionIndex, weights: number[]): (prof
   const documentOf = new Int32Array(index.passages.map(({ document }) => document))
   // The lists are made once, and only what a file has touched is cleared for the next.
   const byDocument = () => new Float64Array(weights.length)
-  const match: TextMatch = { documents: [], whole: byDocument(), opening: byDocument() }
-  const { whole, opening } = match
+  const match: TextMatch = { documents: [], whole: byDocument(), opening: byDocument(), identifiers: byDocument() }
+  const { whole, opening, identifiers } = match
   const byPassage = new Float64Array(documentOf.length)
   const lastTermIn = byDocument()
   let termNumber = 0
@@ -40,9 +42,12 @@ export function createTextMatcher(index: SectionIndex, weights: number[]): (prof
   }
   const strongest = new Map<string, TermMatches>()
   const strongestOf = (term: string) => getOrCreate(strongest, term, () => findStrongest(term))
+  const holders = new Map<string, number[]>()
+  const holdersOf = (term: string) =>
+    getOrCreate(holders, term, () => [...new Set(strongestOf(term).passages.map((passage) => documentOf[passage]!))])
 
   return (profile) => {
-    for (const document of match.documents) whole[document] = opening[document] = 0
+    for (const document of match.documents) whole[document] = opening[document] = identifiers[document] = 0
     const found: number[] = (match.documents = [])
     for (const [term, weight] of profile.whole) {
       const { passages, scores } = strongestOf(term)
@@ -68,6 +73,13 @@ export function createTextMatcher(index: SectionIndex, weights: number[]): (prof
       if (whole[document] === 0 && opening[document] === 0) found.push(document)
       opening[document] = Math.max(opening[document]!, byPassage[passage]!)
       byPassage[passage] = 0
+    }
+    for (const term of profile.identifiers) {
+      const holders = holdersOf(term)
+      for (const document of holders) {
+        if (whole[document] === 0 && opening[document] === 0 && identifiers[document] === 0) found.push(document)
+        identifiers[document]! += 1 / holders.length
+      }
     }
     return match
   }

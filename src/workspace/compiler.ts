@@ -16,7 +16,7 @@ import { digest } from '../model/digest.ts'
 import { createPrunableMap, lazy, type Store } from '../model/maps.ts'
 import { VERSION } from '../model/version.ts'
 import { createScanner } from '../parse/annotations.ts'
-import { DOCUMENT_WEIGHT, weightOfFile } from '../rank/standing.ts'
+import { DOCUMENT_WEIGHT, isGenerated, weightOfFile } from '../rank/standing.ts'
 import { readArtifacts } from './artifacts.ts'
 import { openCache } from './cache.ts'
 import { type CheckResults, createCheckRunner } from './check-runner.ts'
@@ -115,7 +115,8 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     )
     const asOf = options.asOf ?? config.asOf
     const tree = createTree(files, layout, markdown, mentions)
-    const isWorthLinking = (file: string) => weightOfFile(file, graph) >= DOCUMENT_WEIGHT
+    const isWorthLinking = (file: string) =>
+      weightOfFile(file, graph) >= DOCUMENT_WEIGHT && !isGenerated(tree.readDocument(file))
     const implicitLinks = createImplicitLinks(
       graph,
       tree,

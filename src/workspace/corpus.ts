@@ -10,7 +10,7 @@ import { blankManagedBlock } from '../parse/managed-block.ts'
 import type { Corpus, CorpusDocument } from '../rank/corpus.ts'
 import { type DocumentText, readDocumentText } from '../rank/passages.ts'
 import { buildIndex, openIndex, type SectionIndex, type StoredIndex } from '../rank/section-index.ts'
-import { weightOfArtifact, weightOfFile } from '../rank/standing.ts'
+import { adjustWeight, kindOfPage, type PageKind, weightOfArtifact, weightOfFile } from '../rank/standing.ts'
 import { createTermReader } from '../rank/terms.ts'
 import type { Files } from './files.ts'
 import { type Parsing, readMarkdown } from './parsed-files.ts'
@@ -21,6 +21,12 @@ import { openSearchCache } from './search-cache.ts'
 interface Listed extends CorpusDocument {
   /** Stands for all that the index holds of it. */
   digest: string
+}
+
+/** What is kept of a document, so that a warm search need not open it. */
+interface Description {
+  digest: string
+  kind: PageKind
 }
 
 /** One for each compiler, whose projects all share its `files`. */
@@ -35,14 +41,20 @@ function createCorpusReader(files: Files): (project: Project) => Corpus {
   // Digests are kept by a file's version, so that a warm search opens only the documents that it finds.
   const versions = openSearchCache(files.root, 'search-versions')
   const readByVersion = createReader(files, versions)
-  const digests = new WeakMap<Artifact, string>()
+  const digests = new WeakMap<Artifact, Description>()
   const corpora = new WeakMap<Project, Corpus>()
   let last: { key: string; index: SectionIndex } | undefined
 
   function listArtifact({ graph }: Project, artifact: Artifact): Listed {
     const { file, type } = artifact
-    const key = getOrCreate(digests, artifact, () => digestContent(artifact))
-    return { file, type, weight: weightOfArtifact(artifact, graph), read: () => artifact, digest: key }
+    const { digest: key, kind } = getOrCreate(digests, artifact, () => describe(artifact))
+    return {
+      file,
+      type,
+      weight: adjustWeight(weightOfArtifact(artifact, graph), kind),
+      read: () => artifact,
+      digest: key,
+    }
   }
 
   /** A file that nothing links and that can't be read is left out: it is no fault of the project. */
@@ -51,9 +63,10 @@ function createCorpusReader(files: Files): (project: Project) => Corpus {
     const parse = (text: string) => ({ artifact: parseDocument(file, blankManagedBlock(text)), diagnostics: [] })
     const read = lazy(() => readMarkdown(parsing, { file, actual }, 'document', parse).artifact ?? parse('').artifact)
     const request = { file: actual, purpose: file, maxBytes: LIMITS.artifactBytes }
-    const result = readByVersion(request, (text) => (text === undefined ? '' : digestContent(read())))
-    if (!('value' in result) || result.value === '') return []
-    return { file, type: 'doc', weight: weightOfFile(file, graph), read, digest: result.value }
+    const result = readByVersion(request, (text) => (text === undefined ? null : describe(read())))
+    if (!('value' in result) || !result.value) return []
+    const { digest: key, kind } = result.value
+    return { file, type: 'doc', weight: adjustWeight(weightOfFile(file, graph), kind), read, digest: key }
   }
 
   function listDocuments(project: Project): Listed[] {
@@ -94,6 +107,8 @@ function createCorpusReader(files: Files): (project: Project) => Corpus {
 
   return (project) => getOrCreate(corpora, project, () => read(project))
 }
+
+const describe = (artifact: Artifact): Description => ({ digest: digestContent(artifact), kind: kindOfPage(artifact) })
 
 const digestContent = ({ file, title, summary, tags, triggers, body }: Artifact): string =>
   digest(JSON.stringify([file, title, summary, tags, triggers]) + body)

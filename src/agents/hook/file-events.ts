@@ -1,10 +1,9 @@
 // What the hook says when the agent reads a file, is about to edit one, or has. It states facts and gives no orders.
 import { join } from 'node:path'
-import { describeHit } from '../../bundle/search-hits.ts'
 import { type Focus, selectForFiles } from '../../bundle/select.ts'
 import type { Choice } from '../../bundle/types.ts'
 import { findFocus } from '../../features/focus.ts'
-import { findLikely } from '../../features/guesses.ts'
+import { describeLikely, findLikely } from '../../features/likely.ts'
 import { governorsOf, isForAllFiles } from '../../graph/governors.ts'
 import { TAGGED } from '../../model/annotation.ts'
 import { CONTEXTIA_FOLDER, isMarkdown, type Span } from '../../model/artifact.ts'
@@ -73,16 +72,20 @@ export function afterRead(event: FileEvent): string {
   return statIfThere(join(root, file))?.isFile() ? withProject(root, answer, { onlyFile: file }) : ''
 }
 
-/** Names the likely sections of a file that nothing governs, but for those that the conversation has heard of. */
+/** Names the likely documents of a file that nothing governs, but for those that the conversation has heard of. */
 function hint(project: Project, file: string, memory: Memory): string {
   if (memory.keys.has(answeredKey(file))) return ''
   const hits = findLikely(project, [file]).filter(
     ({ artifact, span, target }) =>
-      !memory.keys.has(`named ${target}`) && !linesGiven(artifact, memory.keys).some((given) => contains(given, span)),
+      !memory.keys.has(`named ${target}`) &&
+      !memory.keys.has(`named ${artifact.id}`) &&
+      !linesGiven(artifact, memory.keys).some((given) => contains(given, span)),
   )
-  memory.add([answeredKey(file), ...hits.map(({ target }) => `named ${target}`)])
-  const opening = oneLine(`No link says what governs ${file}. Search finds these sections likely:`)
-  return hits.length > 0 ? [opening, ...hits.map(describeHit)].join('\n') : ''
+  const opening = oneLine(`No link says what governs ${file}. Search finds these documents likely:`)
+  const lines = describeLikely(project, opening, hits)
+  const named = hits.slice(0, lines.length).flatMap(({ artifact, target }) => [artifact.id, target])
+  memory.add([answeredKey(file), ...named.map((name) => `named ${name}`)])
+  return lines.length > 0 ? [opening, ...lines].join('\n') : ''
 }
 
 /**

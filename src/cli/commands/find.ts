@@ -24,7 +24,7 @@ export function run(words: string[], flags: Flags): void {
 
   if (flags.sections !== undefined) {
     if (!text.trim()) throw new ContextiaError('--sections needs a text to look for.')
-    const sections = searchSections(project, text, { files }).slice(0, MAX_SECTIONS).map(toRow)
+    const sections = searchSections(project, text, { files, isExact: true }).slice(0, MAX_SECTIONS).map(toRow)
     return report(flags, { sections }, () => sections.map(printSection).join('\n\n') || NOTHING)
   }
   if (flags.code === undefined) {

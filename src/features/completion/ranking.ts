@@ -28,7 +28,7 @@ export function rankTargets(project: Project, { file, before, after }: Typing): 
   // The comment that a link stands in starts after the last blank line.
   const above = `${before.split('\n').slice(-COMMENT_LINES, -1).join('\n')}\n`.split(/\n\s*\n/).at(-1)!
   const subject = file === CONFIG_FILE ? '' : above.slice(-SUBJECT_CHARACTERS) + after.slice(0, SUBJECT_CHARACTERS)
-  const hits = subject.trim() ? searchSections(project, subject, { files: [file] }) : []
+  const hits = subject.trim() ? searchSections(project, subject, { files: [file], isExact: true }) : []
   const hitsByFile = groupBy(hits, (hit) => hit.file)
   const { termsOf } = createTermReader()
   const terms = new Set(termsOf(subject))

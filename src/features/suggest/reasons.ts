@@ -36,8 +36,8 @@ export function createExplainer({ documents, index, reader }: Corpus): (grounds:
     )
     const inName = getOrCreate(inNames, document, () => findWords(nameOf(artifact), reader))
 
-    const shared = [...new Set([...profile.whole.keys(), ...profile.opening.keys()])].filter((term) =>
-      inPassage.has(term),
+    const shared = [...new Set([...profile.whole.keys(), ...profile.opening.keys(), ...profile.identifiers])].filter(
+      (term) => inPassage.has(term),
     )
     const isSymbol = (term: string) => isIdentifierTerm(term) && !inPassage.get(term)!.includes('-')
     const spell = (terms: string[], limit: number) =>

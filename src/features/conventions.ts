@@ -1,0 +1,80 @@
+// The rules of the team's conventions that bear most on a change.
+import type { BundlePlan } from '../bundle/bundle.ts'
+import { addSearchHits, isAllowed, type RuleHit } from '../bundle/search-hits.ts'
+import type { Choice, View } from '../bundle/types.ts'
+import type { Artifact, Scope } from '../model/artifact.ts'
+import { groupBy } from '../model/maps.ts'
+import { parentOf } from '../model/paths.ts'
+import { rankRules } from '../rank/rule-search.ts'
+import { readConventions } from '../workspace/conventions.ts'
+import { readCorpus } from '../workspace/corpus.ts'
+import type { Project } from '../workspace/project.ts'
+import type { FileSubject } from './lookup.ts'
+import { readSources } from './search.ts'
+
+/** The least scores, relative to the best rule, at which one is given, and at which its section is named. */
+export const MIN_RULE_SCORE = { given: 0.4, named: 0.1 }
+
+const matchesAll = ({ globs }: Scope): boolean => globs.some((glob) => /^\*\*(\/\*+)?$/.test(glob))
+
+/** In a folder of thirty guides for all files, each has a subject of its own, and being in scope says little. */
+function weighScopes(documents: Artifact[], matches: [document: number, scope: Scope][]): Map<number, number> {
+  const weights = new Map(matches.map(([document]) => [document, 1]))
+  const general = new Set(matches.flatMap(([document, scope]) => (matchesAll(scope) ? document : [])))
+  for (const [folder, guides] of groupBy(general, (document) => parentOf(documents[document]!.file))) {
+    if (folder) for (const document of guides) weights.set(document, 1 / Math.sqrt(guides.length))
+  }
+  return weights
+}
+
+/** Best first. Where the subject names places, such as the lines that a branch has changed, only their text counts. */
+export function searchRules(project: Project, { files, places }: FileSubject, query = ''): RuleHit[] {
+  const conventions = readConventions(project)
+  const { documents } = conventions
+  const scopes = weighScopes(documents, files.flatMap(conventions.scopesOf))
+  if (scopes.size === 0) return []
+
+  const index = conventions.index()
+  const request = { text: query, files, contents: readSources(project, files, places), scopes }
+  const hits = rankRules(index, readCorpus(project).reader, request).map(({ passage, score }): RuleHit => {
+    const { document, name, span, parts, heading: place } = index.passages[passage]!
+    const artifact = documents[document]!
+    const { headings } = artifact.outline
+    const heading = headings[place]
+    const end = headings.find((other) => other.span[0] > span[0])?.span[0] ?? artifact.body.split('\n').length
+    return {
+      artifact,
+      section: name,
+      title: heading?.text ?? artifact.title,
+      span: [heading?.span[0] ?? 0, end],
+      parts,
+      score,
+    }
+  })
+  return hits.filter(({ artifact }) => isAllowed(project.live, artifact))
+}
+
+/** Gives the best of `rules` in place of what a scope alone brings of their documents, and names the next best. */
+export function addRules(view: View, plan: BundlePlan, files: string[], rules: RuleHit[]): BundlePlan {
+  const ranked = new Set(rules.map(({ artifact }) => artifact))
+  const links = files.flatMap((file) => view.graph.annotationsIn(file))
+  // A comment's "see CLAUDE.md" says nothing of which rule it means, so only a section counts of an implicit link.
+  const mentioned = files.flatMap((file) => view.implicitLinks?.(file) ?? []).flatMap(({ section }) => section ?? [])
+  const linked = new Set([...links.map(({ to, section }) => section ?? to), ...mentioned])
+  // What is required, or linked as a whole, is not ranked. A lower depth holds for all that is declared.
+  for (const { artifact, pin } of plan.choices) {
+    if (pin || linked.has(artifact) || view.config.defaultDepth !== 'full') ranked.delete(artifact)
+  }
+  function narrow(choice: Choice): Choice {
+    const claims = choice.claims.filter(({ by, section }) => section && (by !== 'link' || linked.has(section)))
+    const sections = choice.sections.filter((section) => claims.some((claim) => claim.section === section))
+    return { ...choice, asked: 'sections', isBare: true, sections, claims }
+  }
+  const declared = plan.choices.map((choice) => (ranked.has(choice.artifact) ? narrow(choice) : choice))
+  const reaching = (least: number) => rules.filter(({ artifact, score }) => score >= least && ranked.has(artifact))
+  return {
+    ...plan,
+    choices: addSearchHits(view, declared, reaching(MIN_RULE_SCORE.given)),
+    further: reaching(MIN_RULE_SCORE.named),
+  }
+}

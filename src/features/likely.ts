@@ -1,0 +1,65 @@
+// Names the documents that may govern a file which has no link.
+import type { BundlePlan } from '../bundle/bundle.ts'
+import { describeHit, type RuleHit } from '../bundle/search-hits.ts'
+import type { Choice } from '../bundle/types.ts'
+import { type Artifact, isMarkdown } from '../model/artifact.ts'
+import { alternate } from '../model/order.ts'
+import { oneLine } from '../model/wording.ts'
+import { holdsConventions, readConventions } from '../workspace/conventions.ts'
+import type { Project } from '../workspace/project.ts'
+import { MIN_RULE_SCORE } from './conventions.ts'
+import { likelySections, type SectionHit } from './search.ts'
+
+/** With their heading. They were not asked for, so they must cost little. */
+const MAX_TOKENS = 150
+/** Search runs for at most this many files, to keep the answer quick. */
+const MAX_FILES_ASKED = 10
+/** Only the best are named with a section. For the others, the tokens go further on more paths. */
+const MAX_SECTIONS = 2
+const MAX_CONVENTIONS = 5
+const HEADING = 'Likely documents, found by search'
+
+/** Conventions say how all code is written, and so nothing of what one file is for. Also true of no choices. */
+export const hasOnlyConventions = (choices: Choice[]): boolean =>
+  choices.every(({ artifact, reason }) => reason === 'link' || holdsConventions(artifact))
+
+/** The likeliest section of each likely document for some source files, best first. */
+export function findLikely(project: Project, files: string[]): SectionHit[] {
+  const sources = files.filter((file) => !isMarkdown(file))
+  const step = Math.ceil(sources.length / MAX_FILES_ASKED)
+  const hits = sources.flatMap((file, index) => (index % step === 0 ? likelySections(project, file) : []))
+  // Conventions go by their scope, and an agent may have loaded them by itself.
+  const conventions = new Set(hits.length > 0 ? readConventions(project).documents : [])
+  return hits
+    .sort((a, b) => b.score - a.score)
+    .filter(
+      ({ artifact }, index) =>
+        !conventions.has(artifact) && hits.findIndex((other) => other.artifact === artifact) === index,
+    )
+}
+
+/** One line for each of the first documents, as many as fit in `MAX_TOKENS` below `opening`. */
+export function describeLikely(project: Project, opening: string, likely: (SectionHit | Artifact)[]): string[] {
+  const lines = likely.map((one, place) =>
+    'span' in one && place < MAX_SECTIONS ? describeHit(one) : oneLine(`- ${one.file}`),
+  )
+  // A token is at least a byte, so a short text needs no tokenizer.
+  const fits = (text: string) => Buffer.byteLength(text) <= MAX_TOKENS || project.renderCache.count(text) <= MAX_TOKENS
+  const end = lines.findIndex((_, last) => !fits(`${opening}\n\n${lines.slice(0, last + 1).join('\n')}\n\n`))
+  return end === -1 ? lines : lines.slice(0, end)
+}
+
+/** `rules` are in scope for the files, best first, and the plan may not give them. */
+export function addLikely(project: Project, plan: BundlePlan, files: string[], rules: RuleHit[]): BundlePlan {
+  const strong = rules.filter(({ score }) => score >= MIN_RULE_SCORE.given)
+  const conventions = [...new Set(strong.map(({ artifact }) => artifact))].slice(0, MAX_CONVENTIONS)
+  const hits = findLikely(project, files)
+  const entries = describeLikely(project, `## ${HEADING}`, alternate<SectionHit | Artifact>(hits, conventions))
+  if (entries.length === 0) return plan
+  return {
+    ...plan,
+    opening: `${plan.opening.trimEnd()}\n\n`,
+    listings: [...(plan.listings ?? []), { heading: HEADING, entries }],
+    listingShare: Math.max(plan.listingShare ?? 0, Math.min(0.5, MAX_TOKENS / plan.budget)),
+  }
+}
