@@ -22,4 +22,7 @@ export interface ViteOverlayState extends OverlayState {
 
 export const NO_ERRORS: OverlayState = { key: '', summary: '', messages: [] }
 
+/** Marks the plugin's own among webpack-dev-server's progress messages. */
+export const PLUGIN_NAME = 'contextia'
+
 export const VITE_EVENT = 'contextia:problems'

@@ -8,7 +8,7 @@ import type { Workspace } from '../workspace/workspace.ts'
 import { contextFolderOf } from './app-build.ts'
 import { createDevLog } from './dev-log.ts'
 import type { ResolvedOptions } from './options.ts'
-import { NO_ERRORS, VITE_EVENT } from './overlay-protocol.ts'
+import { type OverlayState, VITE_EVENT } from './overlay-protocol.ts'
 import { toViteOverlayState } from './overlay-state.ts'
 import type { ViteApp } from './vite-frameworks.ts'
 import { createDevModules } from './vite-modules.ts'
@@ -42,7 +42,8 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
   })
   const modules = createDevModules()
   let checked: LoadedModule[] | undefined
-  let state = NO_ERRORS
+  /** Nothing until the first check. A page would take "no errors" for a fix. */
+  let state: OverlayState | undefined
   let timer: NodeJS.Timeout | undefined
   let isClosed = false
 
@@ -69,7 +70,7 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
   build.workspace.load()
   build.watch(report)
   checkSoon()
-  ws.on(VITE_EVENT, (_data: unknown, client: WebSocketClient) => client.send(VITE_EVENT, state))
+  ws.on(VITE_EVENT, (_data: unknown, client: WebSocketClient) => state && client.send(VITE_EVENT, state))
 
   server.middlewares.use((request, response, next) => {
     const path = request.url?.replace(/\/?(\?.*)?$/, '')

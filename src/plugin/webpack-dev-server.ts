@@ -1,26 +1,29 @@
 // What the plugin does under webpack-dev-server.
 import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
-import type { Compilation, Compiler } from 'webpack'
+import type { Compilation, Compiler, MultiCompiler } from 'webpack'
 import { isOutputPath } from '../emit/manifest.ts'
 import type { BuildResult } from '../features/build-result.ts'
 import { readBrowserFile } from '../workspace/browser-scripts.ts'
 import { fromRoot, realPath } from '../workspace/disk.ts'
-import { NO_ERRORS } from './overlay-protocol.ts'
+import { NO_ERRORS, PLUGIN_NAME } from './overlay-protocol.ts'
 import { toOverlayState } from './overlay-state.ts'
 import { addPageScript, saveState } from './webpack-page.ts'
 
-/** Hands the page a result, once the compilation is done. */
-export type Publish = (result: BuildResult) => void
-
-/** The part of its `Server` class that is used here. */
-interface ServerClass {
-  prototype: {
-    sendMessage: (this: unknown, clients: unknown, type: string, data?: unknown, ...rest: unknown[]) => void
-  }
+export interface DevServer {
+  /** Hands the page a result, once the compilation is done. */
+  publish(result: BuildResult): void
+  /** Hands it over now, between compilations. Returns false if the server's pages can't be reached. */
+  flush(): Promise<boolean>
 }
 
-const NAME = 'contextia'
+/** The part of its `Server` class that is used here. */
+interface Server {
+  compiler: Compiler | MultiCompiler
+  webSocketServer?: { clients: unknown } | null
+  sendMessage: (this: Server, clients: unknown, type: string, data?: unknown, ...rest: unknown[]) => void
+}
+
 const PACKAGE = 'webpack-dev-server'
 const CLIENT_ENTRY = /dev-server[/\\]client[/\\]index\.js\?(.*)/
 
@@ -39,36 +42,58 @@ export function attachToDevServer(
   compiler: Compiler,
   wantsOverlay: boolean,
   outputFolder: () => string | undefined,
-): Publish | undefined {
+): DevServer | undefined {
   const require = compiler.hooks.invalid.taps.some(({ name }) => name === PACKAGE) && findRequire(compiler)
   if (!require) return undefined
-  dropReloads(require(PACKAGE) as ServerClass, outputFolder)
-  const hasPage = wantsOverlay && compiler.platform?.web !== false
-  return hasPage ? addOverlay(compiler, require.resolve(`${PACKAGE}/client/overlay.js`)) : () => undefined
+  const findServer = wrapSendMessage((require(PACKAGE) as { prototype: Server }).prototype, compiler, outputFolder)
+  if (!wantsOverlay || compiler.platform?.web === false) {
+    return { publish: () => undefined, flush: () => Promise.resolve(true) }
+  }
+  return addOverlay(compiler, require.resolve(`${PACKAGE}/client/overlay.js`), findServer)
 }
 
 /**
  * The server reloads the page when a file under `static` or `watchFiles` changes. Its options may come from flags or a
  * constructor, and no hook reaches them or the server. So the message is held back in the method that sends it.
+ * Returns a way to get the compiler's server, which is known from its first message on.
  */
-function dropReloads({ prototype }: ServerClass, outputFolder: () => string | undefined): void {
+function wrapSendMessage(
+  prototype: Server,
+  compiler: Compiler,
+  outputFolder: () => string | undefined,
+): () => Server | undefined {
   const { sendMessage } = prototype
+  const seen: { server?: Server } = {}
   prototype.sendMessage = function (clients, type, data, ...rest) {
+    const compilers = 'compilers' in this.compiler ? this.compiler.compilers : [this.compiler]
+    if (compilers.includes(compiler)) seen.server = this
     const folder = type === 'static-changed' && outputFolder()
     if (folder && isOutputPath(fromRoot(realPath(folder), realPath(resolve(String(data)))))) return
     sendMessage.call(this, clients, type, data, ...rest)
   }
+  return () => seen.server
 }
 
-function addOverlay(compiler: Compiler, overlayModule: string): Publish {
+function addOverlay(compiler: Compiler, overlayModule: string, findServer: () => Server | undefined): DevServer {
   const setUp = `import { createOverlay } from ${JSON.stringify(overlayModule)};\n${readBrowserFile('webpack-overlay.js')}`
   addPageScript(compiler, setUp, 'contextiaOverlay.showInWebpack.bind(null, createOverlay)')
   let state = NO_ERRORS
+  let latest: Compilation | undefined
+  const save = (compilation: Compilation) => saveState(compilation, showsErrors(compilation) ? state : NO_ERRORS)
   // This comes before the server tells the page.
-  compiler.hooks.done.tapPromise({ name: NAME, stage: -1 }, ({ compilation }) =>
-    saveState(compilation, showsErrors(compilation) ? state : NO_ERRORS),
-  )
-  return (result) => void (state = toOverlayState(result))
+  compiler.hooks.done.tapPromise({ name: PLUGIN_NAME, stage: -1 }, ({ compilation }) => save((latest = compilation)))
+  return {
+    publish: (result) => void (state = toOverlayState(result)),
+    async flush() {
+      const server = findServer()
+      if (!latest || !server?.webSocketServer) return false
+      await save(latest)
+      // Of the messages that the server's client passes on to the page, only this one neither reloads nor closes anything.
+      const progress = { percent: 100, msg: 'links checked', pluginName: PLUGIN_NAME }
+      server.sendMessage(server.webSocketServer?.clients ?? [], 'progress-update', progress)
+      return true
+    },
+  }
 }
 
 /** The query of the server's own client holds its options, whether they came from the config, a flag or a constructor. */

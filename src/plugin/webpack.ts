@@ -8,10 +8,12 @@ import { createDevLog } from './dev-log.ts'
 import type { ResolvedOptions } from './options.ts'
 import { applyToApp, detectApp } from './webpack-app.ts'
 import { describeModules, toWebpackError } from './webpack-compilation.ts'
-import { attachToDevServer, type Publish } from './webpack-dev-server.ts'
+import { attachToDevServer, type DevServer } from './webpack-dev-server.ts'
 import { openBuild } from './workspaces.ts'
 
 const NAME = 'contextia'
+/** Time for webpack to notice the same save, and start a compilation that has the modules' new text. */
+const WATCHER_DELAY_MS = 150
 
 export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): void {
   const app = detectApp(compiler)
@@ -21,24 +23,46 @@ export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): vo
   let build: Build | undefined
   let checked: BuildResult | undefined
   /** Set under a dev server, where problems are not the compilation's errors. */
-  let publish: Publish | undefined
+  let server: DevServer | undefined
+  let devFolder: string | undefined
+  let timer: NodeJS.Timeout | undefined
 
   function report(compilation: Compilation, result: BuildResult): void {
-    if (publish) {
-      publish(result)
+    if (server) {
+      server.publish(result)
       return devLog(result)
     }
     const list = result.failed ? compilation.errors : compilation.warnings
     for (const { place, text } of describeEachFailure(result)) list.push(toWebpackError(compiler, text, place))
   }
 
+  /** Under a dev server, a compilation would clear its own overlay, and with `hot: false` may reload the page. */
+  async function reportWithoutCompiling(): Promise<void> {
+    if (compiler.watching?.running) return scheduleReport()
+    if (!build || !server) return
+    checked = await build.write(devFolder)
+    server.publish(checked)
+    devLog(checked)
+    if (!(await server.flush())) compiler.watching?.invalidate()
+  }
+
+  function scheduleReport(): void {
+    clearTimeout(timer)
+    const complain = (error: Error) => logger().error(error.message)
+    timer = setTimeout(() => void reportWithoutCompiling().catch(complain), WATCHER_DELAY_MS).unref()
+  }
+
   compiler.hooks.watchRun.tap(NAME, () => {
     if (build) return
-    publish ??= attachToDevServer(compiler, options.overlay, () => build?.folder())
+    server ??= attachToDevServer(compiler, options.overlay, () => build?.folder())
     build = openBuild(options, compiler.context)
-    // The context is written without a rebuild. webpack must run only to report errors, or their end.
+    // The context is written without a rebuild. Only errors, or their end, have to be reported.
     const describe = ({ key, blocking, error }: BuildResult) => JSON.stringify([key, blocking, error?.message])
-    build.watch((result) => checked && describe(result) !== describe(checked) && compiler.watching?.invalidate())
+    build.watch((result) => {
+      if (!checked || describe(result) === describe(checked)) return
+      if (server) scheduleReport()
+      else compiler.watching?.invalidate()
+    })
   })
 
   compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
@@ -47,7 +71,7 @@ export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): vo
     compilation.hooks.finishModules.tapPromise(NAME, async (modules) => {
       started.workspace.load()
       checked = started.check(describeModules(modules))
-      if (publish) checked = await started.write(contextFolder(compilation))
+      if (server) checked = await started.write((devFolder = contextFolder(compilation)))
       report(compilation, checked)
     })
   })
@@ -64,7 +88,7 @@ export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): vo
     if (result.key !== checked.key) report(compilation, result)
     checked = result
     const isDeployed = isForWeb(compiler) && !compilation.outputOptions.library
-    if (!result.failed && !publish) logger().info(describeSuccess(result, isDeployed))
+    if (!result.failed && !server) logger().info(describeSuccess(result, isDeployed))
   })
 
   const close = async () => {

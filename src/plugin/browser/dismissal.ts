@@ -9,11 +9,8 @@ try {
   // A sandboxed frame has no storage, and remembers until it reloads.
 }
 
-/** Asking about other errors forgets the dismissal. */
-export function isDismissed(key: string): boolean {
-  if (storage[NAME] !== key) forgetDismissal()
-  return NAME in storage
-}
+/** The key of the dismissed errors, if there are any. */
+export const readDismissal = (): unknown => storage[NAME]
 
 export function dismiss(key: string): void {
   storage[NAME] = key

@@ -1,6 +1,22 @@
 // The badge, and a panel for pages that have no overlay to borrow. Styles are set through the DOM, which no CSP forbids.
 import type { OverlayState } from '../overlay-protocol.ts'
 
+/** An open overlay. */
+export interface View {
+  element: HTMLElement
+  /** The part that scrolls. */
+  list: Element | null | undefined
+  /** Ends whatever would outlast the element, such as listeners on the window. */
+  close?: () => void
+}
+
+export interface ViewOptions {
+  /** The element to add the overlay to. */
+  parent: HTMLElement
+  /** For the overlay's own means of closing it, such as a button. */
+  onDismiss: () => void
+}
+
 const ON_TOP = 'position: fixed; z-index: 2147483647; box-sizing: border-box;'
 const BUTTON = `padding: 6px 12px; border: 0; border-radius: 14px; background: #b91c1c; color: #fff;
   font: 600 13px/16px system-ui, sans-serif; cursor: pointer;`
@@ -31,11 +47,11 @@ function createButton(label: string, style: string, onClick: () => void): HTMLEl
 export const createBadge = ({ summary }: OverlayState, onClick: () => void): HTMLElement =>
   isolate('contextia-badge', createButton(`Contextia: ${summary}`, `${ON_TOP} right: 12px; bottom: 12px`, onClick))
 
-export function openPanel({ summary, messages }: OverlayState): { element: HTMLElement; list: HTMLElement } {
+export function openPanel({ summary, messages }: OverlayState, { parent, onDismiss }: ViewOptions): View {
   const list = create(
     'section',
     PANEL,
-    createButton('Dismiss', 'position: sticky; top: 0; float: right', () => element.remove()),
+    createButton('Dismiss', 'position: sticky; top: 0; float: right', onDismiss),
     create('strong', 'color: #f88', `Contextia: ${summary}`),
     ...messages.flatMap(({ place, text }) => [
       create('pre', `${TEXT} margin-top: 16px; color: #2dd9da`, place),
@@ -44,6 +60,6 @@ export function openPanel({ summary, messages }: OverlayState): { element: HTMLE
   )
   list.setAttribute('role', 'alert')
   const element = isolate('contextia-overlay', list)
-  document.body.append(element)
+  parent.append(element)
   return { element, list }
 }

@@ -2,39 +2,45 @@
 // updates, vanish with the next one, and come back however often they were dismissed.
 import type { ViteHotContext } from 'vite/types/hot.js'
 import { VITE_EVENT, type ViteOverlayState } from '../overlay-protocol.ts'
-import { openPanel } from './elements.ts'
-import { createPresenter, type View } from './presenter.ts'
+import { openPanel, type View, type ViewOptions } from './elements.ts'
+import { createPresenter } from './presenter.ts'
 
-type OverlayClass = new (error: ViteOverlayState['error']) => HTMLElement & { close: () => void }
+type OverlayElement = HTMLElement & { close: () => void }
+type OverlayClass = new (error: ViteOverlayState['error']) => OverlayElement
 
 /** Without `Overlay`, the errors are shown in a panel. */
 export function showInVite(hot: ViteHotContext, Overlay?: OverlayClass): void {
-  const open = (state: ViteOverlayState) => (Overlay ? openOverlay(Overlay, state) : openPanel(state))
-  const presenter = createPresenter(open, Overlay && 'vite-error-overlay')
+  const presenter = createPresenter<ViteOverlayState>(
+    Overlay ? (state, options) => openOverlay(Overlay, state, options) : openPanel,
+    Overlay && { selector: 'vite-error-overlay', close: (element) => (element as OverlayElement).close() },
+  )
   let isFirstUpdate = true
 
   hot.on(VITE_EVENT, (state: ViteOverlayState) => presenter.show(state))
-  // At the first update, Vite reloads a page that has an overlay.
+  // At the first update, Vite reloads a page that has an overlay. No event follows an update that throws.
   hot.on('vite:beforeUpdate', () => {
-    if (isFirstUpdate) presenter.pause()
+    if (isFirstUpdate) presenter.hideBriefly()
     isFirstUpdate = false
   })
-  hot.on('vite:afterUpdate', () => presenter.resume())
   hot.send(VITE_EVENT)
 }
 
-function openOverlay(Overlay: OverlayClass, { error, root = '' }: ViteOverlayState): View {
+function openOverlay(
+  Overlay: OverlayClass,
+  { error, root = '' }: ViteOverlayState,
+  { parent, onDismiss }: ViewOptions,
+): View {
   const element = new Overlay(error)
   const close = element.close.bind(element)
   // Vite closes every overlay at each update and error. Only the user may close this one.
   element.close = () => undefined
-  element.addEventListener('click', close)
+  element.addEventListener('click', onDismiss)
 
   const parts = (selector: string) => [...element.shadowRoot!.querySelectorAll<HTMLElement>(selector)]
   // A link keeps the whole path for the editor.
   for (const link of parts('.file-link')) link.textContent = link.textContent.replace(root, '')
   for (const { style } of parts('.message, .file, .stack'))
     Object.assign(style, { whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' })
-  document.body.append(element)
+  parent.append(element)
   return { element, list: parts('.backdrop')[0], close }
 }
