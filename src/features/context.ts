@@ -18,7 +18,7 @@ import { currentBranch } from '../workspace/git/run.ts'
 import type { Project } from '../workspace/project.ts'
 import { addRules, searchRules } from './conventions.ts'
 import { findFocus } from './focus.ts'
-import { addQuery, openWithGuesses } from './guesses.ts'
+import { addQuery, narrowImplicitLinks, openWithGuesses, searchQuery } from './guesses.ts'
 import { addLikely, hasOnlyConventions } from './likely.ts'
 import { hasMarks, renderCacheFor } from './live-rendering.ts'
 import type { FileSubject, Subject } from './lookup.ts'
@@ -82,15 +82,19 @@ function addGuesses(project: Project, view: View, plan: BundlePlan, subject: Fil
 }
 
 export function planLive(project: Project, subject: Subject, options: LiveOptions): BundlePlan {
-  const { profile = 'default', identity = true, user = true, query } = options
-  const view = viewWith(project, options)
+  const { profile = 'default', identity = true, user = true } = options
+  const query = options.query === undefined ? undefined : searchQuery(project, subject, options.query)
+  const { view, named } =
+    query && 'files' in subject
+      ? narrowImplicitLinks(viewWith(project, options), subject.files, query)
+      : { view: viewWith(project, options), named: [] }
   const declared =
     'task' in subject
       ? planTask(view, subject.task, profile, () => project.codeGraph())
       : planPlaces(project, view, subject)
   let plan = { ...declared, budget: options.budget ?? declared.budget }
-  if ('files' in subject) plan = addGuesses(project, view, plan, subject, query)
-  if (query !== undefined) plan = addQuery(project, view, plan, subject, query)
+  if ('files' in subject) plan = addGuesses(project, view, plan, subject, query?.text)
+  if (query) plan = addQuery(project, view, plan, subject, query, named)
   const own = plan.choices.filter(({ artifact }) => identity || artifact.type !== 'identity')
   const isFocused = 'task' in subject && profile === 'focused'
   return {

@@ -1,10 +1,12 @@
 // What search adds to a live answer for a query.
 import type { BundlePlan } from '../bundle/bundle.ts'
-import { addSearchHits, isAllowed } from '../bundle/search-hits.ts'
+import { addSearchHits, isAllowed, type TitledHit } from '../bundle/search-hits.ts'
 import type { Choice, View } from '../bundle/types.ts'
+import type { ImplicitLink } from '../graph/implicit-links.ts'
 import { ContextiaError } from '../model/error.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { alternate } from '../model/order.ts'
+import { overlaps } from '../model/spans.ts'
 import { findDecision } from '../rank/decisions.ts'
 import { readConventions } from '../workspace/conventions.ts'
 import type { Project } from '../workspace/project.ts'
@@ -43,26 +45,63 @@ function keepStrong(hits: SectionHit[], declared: Choice[]): SectionHit[] {
   })
 }
 
+/** A request, and what search finds for it, best first. */
+export interface Query {
+  text: string
+  hits: SectionHit[]
+}
+
+export function searchQuery(project: Project, subject: Subject, text: string): Query {
+  if (!text.trim()) throw new ContextiaError('The query is empty. Say in a few words what you are going to change.')
+  return { text, hits: searchSections(project, text, { files: 'files' in subject ? subject.files : [] }) }
+}
+
+/** In characters. Up to this length, the target of an implicit link costs little more than naming it. A guess. */
+const SHORT_TARGET = 600
+
+/**
+ * An implicit link is about a file, and a request about one part of it. So with a request, a long target is given only
+ * if a comment cites that very section, or search finds it too. The others are returned, to be named.
+ */
+export function narrowImplicitLinks(view: View, files: string[], { hits }: Query): { view: View; named: TitledHit[] } {
+  const named: TitledHit[] = []
+  function narrow(link: ImplicitLink): ImplicitLink[] {
+    const { to: artifact, how } = link
+    const lines = artifact.body.split('\n')
+    const section = link.section ?? findDecision(artifact)
+    const span = section?.span ?? [0, lines.length]
+    const isFound = hits.some(
+      (hit) => hit.artifact === artifact && hit.score >= LIMITS.other.given && overlaps(hit.span, span),
+    )
+    const isShort = lines.slice(...span).join('\n').length <= SHORT_TARGET
+    if (isShort || (section && (how === 'cited' || isFound))) return [{ ...link, section }]
+    if (isAllowed(view, artifact))
+      named.push({ artifact, section: section?.name ?? '', title: section?.label || artifact.title, span, score: 0 })
+    return []
+  }
+  const kept = new Map(files.map((file) => [file, (view.implicitLinks?.(file) ?? []).flatMap(narrow)]))
+  return { view: { ...view, implicitLinks: (file) => kept.get(file) ?? [] }, named }
+}
+
+/** `linked` are sections that the files link, and that are only to be named. */
 export function addQuery(
   project: Project,
   view: View,
   declared: BundlePlan,
   subject: Subject,
-  query: string,
+  query: Query,
+  linked: TitledHit[],
 ): BundlePlan {
-  if (!query.trim()) throw new ContextiaError('The query is empty. Say in a few words what you are going to change.')
   const files = 'files' in subject ? subject.files : []
   // For files, the conventions in scope are ranked apart. Those for other files are only named.
   const conventions = new Set(files.length > 0 ? readConventions(project).documents : [])
   const ranked = new Set(declared.further?.map(({ artifact }) => artifact))
-  const hits = searchSections(project, query, { files }).filter(
-    ({ artifact }) => isAllowed(view, artifact) && !ranked.has(artifact),
-  )
+  const hits = query.hits.filter(({ artifact }) => isAllowed(view, artifact) && !ranked.has(artifact))
   const others = hits.filter(({ artifact }) => !conventions.has(artifact))
   const choices = addSearchHits(view, declared.choices, keepStrong(others, declared.choices))
   const named = hits.filter((hit) => hit.score >= LIMITS[kindOf(hit, declared.choices)].named)
-  const plan = { ...declared, further: alternate(named, declared.further ?? []) }
-  const foreign = files.length === 0 && !('task' in subject) && mentionForeignWords(project, query)
+  const plan = { ...declared, further: alternate(alternate<TitledHit>(named, linked), declared.further ?? []) }
+  const foreign = files.length === 0 && !('task' in subject) && mentionForeignWords(project, query.text)
   if (choices.length === 0 && plan.further.length === 0) {
     const nothing = ['No section matches the query.', foreign].filter(Boolean).join(' ')
     return { ...plan, opening: `${files.length > 0 ? plan.opening : ''}${nothing}\n` }

@@ -55,7 +55,7 @@ export function createImplicitLinks(
   tree: Tree,
   sources: SourceReader,
   isWorthLinking: (file: string) => boolean,
-): ImplicitLinks {
+): Record<'implicitLinks' | 'citationsIn', ImplicitLinks> {
   const { resolve } = createMentionResolver(tree)
   const artifacts = lazy(() => new Map(graph.artifacts.map((artifact) => [artifact.file, artifact])))
   const isSource = lazy(() => new Set(sources.files))
@@ -139,24 +139,41 @@ export function createImplicitLinks(
     return [...(byFile.get(file) ?? []).toSorted(bySize), ...ofSymbols.sort(bySize)]
   }
 
-  return memoize((file) => {
-    if (!isSource().has(file)) return []
-    const known: Edge[] = [...graph.annotationsIn(file)]
-    const isNew = (edge: Edge) => !known.some((other) => covers(other, edge)) && known.push(edge) > 0
-    const toLink = ({ to, section }: Edge, how: ImplicitLink['how'], at: Position, target: string): ImplicitLink => ({
-      ...{ to, section, file, how },
-      annotation: { ...at, tag: isTestPath(file) ? 'test' : 'spec', target, ifUnresolved: 'prose', symbol: null },
-    })
-
+  const citationsIn = memoize((file: string): ImplicitLink[] => {
     // Finding a file's comments takes far longer than finding such words in it.
-    const mayCite = sources.shapesIn(file).some((text) => resolveCitation(text, file))
-    const cited = (mayCite ? sources.citationsIn(file) : []).flatMap(({ text, ...at }) => {
+    if (!isSource().has(file) || !sources.shapesIn(file).some((text) => resolveCitation(text, file))) return []
+    const isNew = createNewEdgeTest(graph.annotationsIn(file))
+    return sources.citationsIn(file).flatMap(({ text, ...at }) => {
       const edge = resolveCitation(text, file)
-      return edge && isNew(edge) ? toLink(edge, 'cited', at, text) : []
+      return edge && isNew(edge) ? toLink(edge, file, 'cited', at, text) : []
     })
-    const naming = findNaming(file).filter(isNew).slice(0, MAX_SECTIONS)
-    return [...cited, ...naming.map((edge) => toLink(edge, 'named', { line: 1, column: 1 }, edge.to.id))]
   })
+
+  const implicitLinks = memoize((file: string): ImplicitLink[] => {
+    if (!isSource().has(file)) return []
+    const isNew = createNewEdgeTest([...graph.annotationsIn(file), ...citationsIn(file)])
+    const naming = findNaming(file).filter(isNew).slice(0, MAX_SECTIONS)
+    const atTop = { line: 1, column: 1 }
+    return [...citationsIn(file), ...naming.map((edge) => toLink(edge, file, 'named', atTop, edge.to.id))]
+  })
+  return { implicitLinks, citationsIn }
+}
+
+const toLink = (
+  { to, section }: Edge,
+  file: string,
+  how: ImplicitLink['how'],
+  at: Position,
+  target: string,
+): ImplicitLink => ({
+  ...{ to, section, file, how },
+  annotation: { ...at, tag: isTestPath(file) ? 'test' : 'spec', target, ifUnresolved: 'prose', symbol: null },
+})
+
+/** The test passes an edge that neither `earlier`, nor an edge that has passed before, covers. */
+function createNewEdgeTest(earlier: Edge[]): (edge: Edge) => boolean {
+  const known = [...earlier]
+  return (edge) => !known.some((other) => covers(other, edge)) && known.push(edge) > 0
 }
 
 /** A section is worth naming beside a link to all of its document, since it then gets room first. The reverse adds noise. */

@@ -40,6 +40,8 @@ export function createTextRenderer(body: string): (heading: string) => string {
 /** The same lines, with those of fenced code emptied. */
 export function withoutCode(lines: string[]): string[] {
   const result = [...lines]
+  // The hook calls this on every read, and loading the parser would take it a twentieth longer.
+  if (!lines.some((line) => /```|~~~/.test(line))) return result
   for (const { type, map } of parseBlocks(lines.join('\n'))) if (type === 'fence') result.fill('', ...map!)
   return result
 }

@@ -5,7 +5,6 @@ import type { View } from '../bundle/types.ts'
 import { applyBaseline, applySeverities, type CheckResult } from '../checks/baseline.ts'
 import { CHECKS, DATED_CODES } from '../checks/checks.ts'
 import { buildGraph } from '../graph/build-graph.ts'
-
 import { createImplicitLinks, type ImplicitLink } from '../graph/implicit-links.ts'
 import { createNearMisses } from '../graph/near-misses.ts'
 import type { GlobTable } from '../graph/scopes.ts'
@@ -117,7 +116,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     const tree = createTree(files, layout, markdown, mentions)
     const isWorthLinking = (file: string) =>
       weightOfFile(file, graph) >= DOCUMENT_WEIGHT && !isGenerated(tree.readDocument(file))
-    const implicitLinks = createImplicitLinks(
+    const { implicitLinks, citationsIn } = createImplicitLinks(
       graph,
       tree,
       createSourceReader(readNames, layout, config),
@@ -159,7 +158,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
 
     return {
       ...{ root, files, readAt, config, layout, graph, tree, reviews, baseline, scanner, renderCache, emitted, live },
-      ...{ recordFaults, check, render, output, codeGraph },
+      ...{ recordFaults, citationsIn, check, render, output, codeGraph },
       isScanned: (file) => scanned.has(file),
       scan: (file, into) => readAnnotations(code, scanner, locate(file), into),
     }

@@ -40,6 +40,8 @@ export interface Project extends Records {
   /** For emitted files, which know a date only if the config gives one; and for live answers, which know today's. */
   emitted: View
   live: View & { date: string; implicitLinks: ImplicitLinks }
+  /** Of a file's implicit links, those from its comments. They are found without reading any other source file. */
+  citationsIn: ImplicitLinks
   /** Whether annotations were looked for in a file. */
   isScanned(file: string): boolean
   /** The annotations of a file that was not. */

@@ -5,7 +5,6 @@ import type { Scope } from '../../model/artifact.ts'
 import { CONFIG_FILE } from '../../model/config.ts'
 import { placeIn } from '../../model/diagnostic.ts'
 import type { DeadMention } from '../../model/mention.ts'
-import { compileGlob } from '../../parse/glob-matching.ts'
 import { spellPath } from '../rename/links.ts'
 import { findRemovedHeading } from './headings.ts'
 import type { Inquiry } from './inquiry.ts'
@@ -13,27 +12,35 @@ import { describeRemoved } from './suspect.ts'
 
 /** An entry that never matched is left to `check`: it may name code that is not written yet. */
 export function findDeadEntries(inquiry: Inquiry): DeadMention[] {
-  const { project, isAsked } = inquiry
+  const { project, isAsked, history } = inquiry
   const { graph, config } = project
   const owners = [
     ...ownArtifacts(graph).filter((artifact) => !graph.isInactive(artifact)),
     ...config.links.map(({ paths }) => ({ file: CONFIG_FILE, paths })),
   ]
-  const unmatched = (scope: Scope) => !scope.negated && graph.scopes.filesMatching(scope).length === 0
+  // Matching all files takes far longer than matching the removed ones, and most entries have lost none.
+  const lostGlobs = new Set(
+    history()
+      .listFiles()
+      .flatMap((path) => [...graph.scopes.table.globsMatching(path)]),
+  )
+  const hasLostAll = (scope: Scope) =>
+    !scope.negated &&
+    scope.globs.some((glob) => lostGlobs.has(glob)) &&
+    !graph.files.some((path) => graph.scopes.matches(scope, path))
   return [
     ...owners.flatMap(({ file, paths }) =>
-      isAsked(file) ? paths.filter(unmatched).flatMap((scope) => judgeScope(inquiry, file, scope) ?? []) : [],
+      isAsked(file) ? paths.filter(hasLostAll).flatMap((scope) => judgeScope(inquiry, file, scope) ?? []) : [],
     ),
     ...(isAsked(CONFIG_FILE) ? graph.configLinks.flatMap((link) => judgeTarget(inquiry, link) ?? []) : []),
   ]
 }
 
-function judgeScope({ history, tree }: Inquiry, file: string, scope: Scope): DeadMention | undefined {
-  const tests = scope.globs.map(compileGlob)
+function judgeScope({ project, history, tree }: Inquiry, file: string, scope: Scope): DeadMention | undefined {
   const matched = history()
     .listFiles()
-    .filter((path) => tests.some((test) => test(path)))
-  if (matched.length === 0 || matched.some((path) => tree.isLeftOut(path))) return undefined
+    .filter((path) => project.graph.scopes.matches(scope, path))
+  if (matched.some((path) => tree.isLeftOut(path))) return undefined
   // A glob has moved with the folder that it starts in.
   const path = scope.value.replace(/\/$|(^|\/)[^/]*[*?{].*/, '')
   const now = tree.has(path) ? undefined : history().findPath(path)?.now

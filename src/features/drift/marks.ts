@@ -11,7 +11,7 @@ const MAX_IN_MARK = 4
 /** One for each paragraph, table row or code block that holds a dead name or an outdated value. */
 export function findMarks(project: Project, artifact: Artifact): Mark[] {
   const { file, bodyLine } = artifact
-  if (!isMarkdown(file) || !project.tree.has(file)) return []
+  if (!isMarkdown(file) || !project.graph.documents.has(file)) return []
   const { mentions, outdated } = findKnown(project, file, artifact)
   const findings = [...mentions, ...outdated.map((value) => ({ ...value, message: describeOutdated(value) }))]
   return Array.from(

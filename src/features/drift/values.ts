@@ -81,7 +81,7 @@ function listChanges({ project, tree }: Inquiry, file: string, readBefore: () =>
     const scope = value.isAssigned ? undefined : around.at(-1)?.span
     if (kind === 'number' && scope && holdsValue(after.slice(...scope), old)) return []
 
-    const cited = project.live.implicitLinks(file).filter(({ how }) => how === 'cited')
+    const cited = project.citationsIn(file)
     const ofAnnotations = [...graph.annotationsIn(file), ...cited].flatMap(({ to, section, annotation }) => {
       const subject = annotation.inConfig ? 'file' : outline()?.subjectAt(annotation.line - 1)
       const isOnDeclaration = around.some((declaration) => declaration === subject)

@@ -1,5 +1,5 @@
 // From changed code to its rules.
-import { governorsOf } from '../../graph/governors.ts'
+import { type Governor, governorsOf, isForAllFiles } from '../../graph/governors.ts'
 import { type AnnotationLink, type Edge, targetName } from '../../graph/graph.ts'
 import { isMarkdown } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
@@ -14,12 +14,15 @@ const listTargets = (edges: Edge[], nameOf: (edge: Edge) => string = targetName)
   ...new Set(edges.map(nameOf)),
 ]
 
+/** A guide for all files would stand beside every change, and say nothing of any. */
+const withoutGuides = (governors: Governor[]): Governor[] => governors.filter((one) => !isForAllFiles(one))
+
 /** Source files, and any others that something governs. */
 export function findChangedCode(comparison: Comparison): ChangedFile[] {
   const { now, past, oldName, nameToday, changeOf } = comparison
   const isCode = (project: Project, file: string) =>
     project.graph.documents.has(file) &&
-    (project.isScanned(file) || (!isMarkdown(file) && governorsOf(project.graph, file).length > 0))
+    (project.isScanned(file) || (!isMarkdown(file) && withoutGuides(governorsOf(project.graph, file)).length > 0))
 
   return [...past.changed].sort(byCodeUnit).flatMap((file): ChangedFile | [] => {
     const was = oldName(file)
@@ -32,7 +35,7 @@ export function findChangedCode(comparison: Comparison): ChangedFile[] {
     return {
       file,
       change: 'removed',
-      targets: listTargets(governorsOf(past.project.graph, file), nameToday),
+      targets: listTargets(withoutGuides(governorsOf(past.project.graph, file)), nameToday),
       pieces: [],
     }
   })
@@ -51,7 +54,7 @@ function findRules(
   const { before, after, changed } = changeOf(file)!
   const links = groupBySubject(now.graph.annotationsIn(file), after)
   const oldLinks = groupBySubject(past.project.graph.annotationsIn(oldName(file)), before)
-  const targets = listTargets([...(links.get(undefined) ?? []), ...now.graph.scopes.matchesFor(file)])
+  const targets = listTargets([...(links.get(undefined) ?? []), ...withoutGuides(now.graph.scopes.matchesFor(file))])
 
   // A change in an annotated method is told once, under the method, with the links of its class.
   const linked = [...changed].filter((declaration) => links.has(declaration))
