@@ -351,3 +351,28 @@ describe('quick fixes', () => {
     expect(contextia(root, ['check']).status).toBe(0)
   })
 })
+
+describe('the protocol', () => {
+  test('an editor that shows no Markdown gets plain text', async () => {
+    const { editor } = await openLibrary(
+      {},
+      { capabilities: { textDocument: { hover: { contentFormat: ['plaintext'] } } } },
+    )
+    const { contents } = await editor.ask('hover', editor.point('src/due.ts', 'SPEC-1#d‸ue'))
+    expect(contents).toEqual({ kind: 'plaintext', value: expect.stringContaining('due in 21 days') })
+    expect(contents.value).not.toContain('`')
+
+    const items = await editor.ask('completion', editor.type('a.ts', '// @spec SPEC-‸'))
+    expect((await editor.request('completionItem/resolve', items[0])).documentation.kind).toBe('plaintext')
+  })
+
+  test('after shutdown, every request is invalid', async () => {
+    const { editor } = await openLibrary()
+    const place = editor.point('src/due.ts', 'SPEC-1#d‸ue')
+    await editor.request('shutdown')
+    await expect(editor.ask('hover', place)).rejects.toMatchObject({ code: -32600 })
+    await expect(editor.request('shutdown')).rejects.toMatchObject({ code: -32600 })
+    await editor.notify('exit')
+    expect(await editor.exited).toBe(0)
+  })
+})

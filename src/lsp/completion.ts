@@ -39,7 +39,8 @@ export function complete(
 }
 
 /** Adds the target's text, once the editor shows an item. */
-export function resolveCompletion({ project }: Request, item: Lsp.CompletionItem): Lsp.CompletionItem {
+export function resolveCompletion({ project, capabilities }: Request, item: Lsp.CompletionItem): Lsp.CompletionItem {
   const edge = toEdge(project.graph.resolve((item.data as CompletionData).target, ''))
-  return edge ? { ...item, documentation: describe(project, edge) } : item
+  const formats = capabilities.textDocument?.completion?.completionItem?.documentationFormat
+  return edge ? { ...item, documentation: describe(project, edge, formats) } : item
 }

@@ -20,8 +20,10 @@ const MAX_HOVER_CHARACTERS = 6000
 /** The editor's own, since the protocol has no command that lists places. Its arguments are those of VS Code's. */
 const SHOW_REFERENCES = 'contextia.showReferences'
 
-/** A section's text, or the start of a long one. */
-export function describe(project: Project, { to, section }: Edge): Lsp.MarkupContent {
+/** A section's text, or the start of a long one. `formats` are the editor's, with the one it prefers first. */
+export function describe(project: Project, { to, section }: Edge, formats: Lsp.MarkupKind[] = []): Lsp.MarkupContent {
+  const kind = formats[0] === 'markdown' ? 'markdown' : 'plaintext'
+  const literal = kind === 'markdown' ? codeSpan : String
   const text = section
     ? project.renderCache
         .artifactTextOf(to)
@@ -29,18 +31,19 @@ export function describe(project: Project, { to, section }: Edge): Lsp.MarkupCon
         .join('')
     : show(project, { artifact: to }).text
   const place = section ? `${to.file}:${lineOf(to, section)}` : to.file
-  const head = [to.type, to.status && codeSpan(to.status), codeSpan(place)]
+  const head = [to.type, to.status && literal(to.status), literal(place)]
   const isLong = text.length > MAX_HOVER_CHARACTERS
   const shown = isLong ? text.slice(0, MAX_HOVER_CHARACTERS).replace(/\n[^\n]*$/, '') : text
   // The note stands above the text, which may be cut within a code block.
   const note = isLong ? ['only its start is shown'] : []
-  return { kind: 'markdown', value: `${[...head, ...note].filter(Boolean).join(' · ')}\n\n${shown}` }
+  return { kind, value: `${[...head, ...note].filter(Boolean).join(' · ')}\n\n${shown}` }
 }
 
 export function hover(request: Request, position: Position): Lsp.Hover | undefined {
   const link = findLink(request, position)
   const edge = link && toEdge(link.found)
-  return edge && { contents: describe(request.project, edge), range: request.locate(link.at).range }
+  const formats = request.capabilities.textDocument?.hover?.contentFormat
+  return edge && { contents: describe(request.project, edge, formats), range: request.locate(link.at).range }
 }
 
 const rangeOfEdge = ({ to, section }: Edge): Range => (section ? rangeOfName(to, section) : rangeOfId(to))

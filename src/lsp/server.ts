@@ -40,10 +40,11 @@ export function serveLsp(namedRoot: string | undefined): void {
   const cached = new WeakSet<Session>()
   let capabilities: Lsp.ClientCapabilities = {}
   let timer: NodeJS.Timeout | undefined
+  let isShutDown = false
 
   function schedule(): void {
     clearTimeout(timer)
-    timer = setTimeout(refresh, DELAY_MS)
+    if (!isShutDown) timer = setTimeout(refresh, DELAY_MS)
   }
 
   function refresh(): void {
@@ -72,8 +73,13 @@ export function serveLsp(namedRoot: string | undefined): void {
     schedule()
   }
 
+  function refuseAfterShutdown(): void {
+    if (isShutDown) throw new Lsp.ResponseError(Lsp.ErrorCodes.InvalidRequest, 'The server has been shut down.')
+  }
+
   /** A document that belongs to no project gets `null`. */
   function answer<T>(uri: string, respond: (request: Request) => T | undefined): T | null {
+    refuseAfterShutdown()
     const path = toPath(uri)
     const { project, configError } = (path && sessions.find(path)?.compiled()) || {}
     if (!path || !project) return null
@@ -112,6 +118,12 @@ export function serveLsp(namedRoot: string | undefined): void {
     return { capabilities: CAPABILITIES, serverInfo: { name: 'contextia', version: VERSION } }
   })
 
+  connection.onShutdown(() => {
+    refuseAfterShutdown()
+    isShutDown = true
+    clearTimeout(timer)
+  })
+
   const documents = new Lsp.TextDocuments(TextDocument)
   function track(document: TextDocument, isOpen: boolean): void {
     // The file may have moved since it was opened, so its path is not worked out again.
@@ -131,7 +143,9 @@ export function serveLsp(namedRoot: string | undefined): void {
     answer(uri, (request) => complete(request, uri, position)),
   )
   connection.onCompletionResolve(
-    (item) => answer((item.data as CompletionData).uri, (request) => resolveCompletion(request, item)) ?? item,
+    (item) =>
+      answer((item.data as CompletionData | undefined)?.uri ?? '', (request) => resolveCompletion(request, item)) ??
+      item,
   )
   connection.onHover(atCursor(hover))
   connection.onDefinition(atCursor(findDefinition))

@@ -9,6 +9,10 @@ import { TextDocument } from 'vscode-languageserver-textdocument'
 import { BIN, ENV } from './project.ts'
 
 const CAPABILITIES = {
+  textDocument: {
+    hover: { contentFormat: ['markdown', 'plaintext'] },
+    completion: { completionItem: { documentationFormat: ['markdown', 'plaintext'] } },
+  },
   workspace: { workspaceFolders: true, workspaceEdit: { resourceOperations: ['rename'] } },
 }
 
