@@ -5,7 +5,7 @@ import { describeError, errorCode } from '../model/error.ts'
 import { isOutside } from '../model/paths.ts'
 import { normalizeText } from '../parse/encoding.ts'
 import { fromRoot, realPath, statIfThere } from '../workspace/disk.ts'
-import { applyChange, EditRefusal, type FileChange, type FileEdit, planChange } from '../workspace/edits.ts'
+import { applyChange, ConcurrentChange, EditRefusal, type FileChange, type FileEdit, planChange } from '../workspace/edits.ts'
 
 /** A file that was left alone, and why. */
 export interface Conflict {
@@ -59,6 +59,7 @@ export const applySteps = (root: string, steps: Step[]): Step[] =>
       if (isChange(step)) apply(root, step)
       return step
     } catch (error) {
+      if (error instanceof ConcurrentChange) return { file: step.file, message: error.reason }
       if (!errorCode(error)) throw error
       return { file: step.file, message: `It cannot be written: ${describeError(error)}.` }
     }

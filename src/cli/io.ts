@@ -8,6 +8,7 @@ import { type Compiler, type CompilerOptions, createCompiler } from '../workspac
 import { fromRoot, realPath } from '../workspace/disk.ts'
 import type { Project } from '../workspace/project.ts'
 import { resolveRoot } from '../workspace/root.ts'
+import { takeTurn } from '../workspace/turns.ts'
 import { withProgress } from './progress.ts'
 
 export interface CommonFlags {
@@ -38,6 +39,14 @@ export function openProject(flags: CommonFlags & CompilerOptions): { project: Pr
     process.once('exit', () => compiler.saveCache())
     return { project, compiler }
   })
+}
+
+/** For a command that may change files. It reads the project only once no other such command runs, and keeps its turn to the end. */
+export function openProjectToChange(flags: Parameters<typeof openProject>[0], isChanging = true): ReturnType<typeof openProject> {
+  const sayWaiting = (pid: number) =>
+    process.stderr.write(`contextia: Waiting for another command that changes this project (process ${pid}).\n`)
+  if (isChanging) process.once('exit', takeTurn(resolveRoot(flags.root), sayWaiting))
+  return openProject(flags)
 }
 
 /** The folder that a path on the command line starts from: the working folder, if that is in the project. */

@@ -1,25 +1,22 @@
 // Where the latest build wrote. A bundler chooses that folder, so `status` and the hook can't know it from the config.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { digest } from '../model/digest.ts'
 import { INDEX_FILE } from '../model/output.ts'
-import { cacheFolder } from '../workspace/cache.ts'
 import { fromRoot, readIfThere } from '../workspace/disk.ts'
-import { findSharedFolder } from '../workspace/shared-folder.ts'
+import { anyCacheFolder } from '../workspace/own-folders.ts'
+import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
 
-/** The root of a monorepo may have no `package.json`, and so no caches. */
 function locateNote(root: string): string | undefined {
-  const cache = cacheFolder(root)
-  const shared = cache ? undefined : findSharedFolder(root)
-  return cache ? join(cache, 'output-folder') : shared && join(shared, `output-folder-${digest(root)}`)
+  const folder = anyCacheFolder(root)
+  return folder && join(folder, 'output-folder')
 }
 
 export function noteOutputFolder(root: string, folder: string): void {
   const note = locateNote(root)
   if (!note) return
   try {
-    mkdirSync(dirname(note), { recursive: true })
-    writeFileSync(note, fromRoot(root, folder))
+    makeFolder(dirname(note))
+    writeOwnFile(note, fromRoot(root, folder))
   } catch {
     // The default folder then stands in.
   }

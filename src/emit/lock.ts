@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { digest } from '../model/digest.ts'
 import { lockfile } from '../model/libraries.ts'
 import { realPath } from '../workspace/disk.ts'
-import { findSharedFolder } from '../workspace/shared-folder.ts'
+import { findSharedFolder } from '../workspace/own-folders.ts'
 
 /** A holder renews its lock while it lives. One that is older than this was left by a process that was killed. */
 const STALE_MS = 10_000

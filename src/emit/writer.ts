@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { outputConflict } from '../checks/output.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
@@ -9,6 +9,7 @@ import { movePath, removeAbandonedDrafts, replaceFile } from '../workspace/atomi
 import { fromRoot, removeEmptyFolders, statIfThere } from '../workspace/disk.ts'
 import { diskFiles, type FolderEntry } from '../workspace/files.ts'
 import { listOwnFiles } from '../workspace/output-files.ts'
+import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
 import { findConflicts, findFolderConflict, listPresent } from './conflicts.ts'
 import { printManifest, withManifest } from './manifest.ts'
 
@@ -48,7 +49,7 @@ export function createWriter(root: string): Writer {
   function write(folder: string, given: Map<string, Content>): Written {
     const folderConflict = findFolderConflict(folder)
     if (folderConflict) return refuse(folder, new Map([['', folderConflict]]))
-    mkdirSync(folder, { recursive: true })
+    makeFolder(folder)
     removeAbandonedDrafts(root)
 
     const files = withManifest(given)
@@ -100,7 +101,7 @@ function updateFolder(root: string, folder: string, { names, changed, stale, pre
   function put(name: string, text: string): void {
     const path = join(folder, name)
     if (present.get(name)?.isDirectory()) rmSync(path, { recursive: true, force: true })
-    mkdirSync(dirname(path), { recursive: true })
+    makeFolder(dirname(path))
     replaceFile(root, path, text, { fsync: false })
   }
 
@@ -130,8 +131,8 @@ function updateFolder(root: string, folder: string, { names, changed, stale, pre
 /** One rename makes all of a new folder appear at once, in a fraction of the time of an atomic write for each file. */
 function writeNewFolder(folder: string, staging: string, files: [name: string, content: Content][]): void {
   try {
-    for (const inner of new Set(files.map(([name]) => dirname(name)))) mkdirSync(staging + inner, { recursive: true })
-    for (const [name, content] of files) writeFileSync(staging + name, content.join(''))
+    for (const inner of new Set(files.map(([name]) => dirname(name)))) makeFolder(staging + inner)
+    for (const [name, content] of files) writeOwnFile(staging + name, content.join(''))
     movePath(staging, folder)
   } finally {
     rmSync(staging, { recursive: true, force: true })

@@ -1,5 +1,4 @@
 // Next's dev server has no channel to the page for a config to use. So the page polls a file among Next's static ones.
-import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { BuildResult } from '../features/build-result.ts'
 import { digest } from '../model/digest.ts'
@@ -7,6 +6,7 @@ import { errorCode } from '../model/error.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { readBrowserFile } from '../workspace/browser-scripts.ts'
 import { readIfThere } from '../workspace/disk.ts'
+import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
 import { NO_ERRORS } from './overlay-protocol.ts'
 import { toOverlayState } from './overlay-state.ts'
 
@@ -52,8 +52,8 @@ export const startOverlay = (folder: string, distDir: string, basePath: string):
 function keepFile(path: string, text: string): boolean {
   try {
     if (readIfThere(path) === text) return true
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(path, text)
+    makeFolder(dirname(path))
+    writeOwnFile(path, text)
     return true
   } catch (error) {
     if (!errorCode(error)) throw error

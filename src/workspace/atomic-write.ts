@@ -1,10 +1,11 @@
 // Changes to the disk that either happen whole or not at all.
-import { chownSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { errorCode } from '../model/error.ts'
 import { stubborn, writeFileAtomic } from '../model/libraries.ts'
 import { readIfThere, realPath, statIfThere } from './disk.ts'
-import { findSharedFolder } from './shared-folder.ts'
+import { findSharedFolder } from './own-folders.ts'
+import { giveToFolderOwner, makeFolder } from './ownership.ts'
 
 const RETRY_MS = 2000
 
@@ -19,15 +20,25 @@ export const movePath = (from: string, to: string): void => retryingRename(() =>
 
 const NOTE_PREFIX = 'writing-'
 
+interface ReplaceOptions {
+  fsync?: boolean
+  /** Called at the last moment, once the new content is on the disk. If it throws, the file stays as it is. */
+  beforeRename?: () => void
+}
+
 /** A reader sees the old content or the new, never half. The file keeps its owner and its mode. */
-export function replaceFile(root: string, path: string, content: string | Buffer, { fsync = true } = {}): void {
+export function replaceFile(root: string, path: string, content: string | Buffer, { fsync = true, beforeRename }: ReplaceOptions = {}): void {
   const notes = findSharedFolder(root)
   const note = notes && join(notes, NOTE_PREFIX + process.pid)
   try {
     if (note) writeFileSync(note, realPath(path))
     // write-file-atomic 7 calls `writeSync` once, and on a full disk would rename a draft that is cut short.
-    const tmpfileCreated = (draft: string) => writeFileSync(draft, content)
-    retryingRename(() => writeFileAtomic().sync(path, '', { fsync, tmpfileCreated }))
+    const tmpfileCreated = (draft: string) => {
+      writeFileSync(draft, content, { flush: fsync })
+      giveToFolderOwner(draft)
+      beforeRename?.()
+    }
+    retryingRename(() => writeFileAtomic().sync(path, '', { fsync: false, tmpfileCreated }))
   } finally {
     if (note) rmSync(note, { force: true })
   }
@@ -51,7 +62,7 @@ export function removeAbandonedDrafts(root: string): void {
   }
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     // Signal 0 only asks whether the process exists.
     return process.kill(pid, 0)
@@ -70,17 +81,4 @@ export function createFile(path: string, content: Buffer): void {
     throw error
   }
   giveToFolderOwner(path)
-}
-
-export function makeFolder(path: string): void {
-  if (statIfThere(path)) return
-  makeFolder(dirname(path))
-  mkdirSync(path, { recursive: true })
-  giveToFolderOwner(path)
-}
-
-/** What root makes in a user's project, as from a container, must stay the user's to edit. */
-function giveToFolderOwner(path: string): void {
-  const { uid, gid } = statSync(dirname(path))
-  if (process.getuid?.() === 0 && uid !== 0) chownSync(path, uid, gid)
 }

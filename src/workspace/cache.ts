@@ -1,34 +1,13 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { digest } from '../model/digest.ts'
 import type { Store } from '../model/maps.ts'
 import { BUILD } from '../model/version.ts'
+import { cacheFolder } from './own-folders.ts'
+import { makeFolder, writeOwnFile } from './ownership.ts'
 
 export interface Cache<V> extends Store<string, V> {
   save(): void
-}
-
-/** Nothing for a project without a `package.json`, which should not gain a `node_modules`. */
-export const cacheFolder = (root: string): string | undefined =>
-  existsSync(join(root, 'package.json')) ? join(root, 'node_modules/.cache/contextia') : undefined
-
-/** For what takes seconds to work out, which is worth keeping for any project. */
-export const anyCacheFolder = (root: string): string | undefined => cacheFolder(root) ?? temporaryCacheFolder(root)
-
-/** For a project without a `cacheFolder`. Nothing if another user could read or write there. */
-function temporaryCacheFolder(root: string): string | undefined {
-  // Windows has no user IDs, and gives each user a temporary folder of their own.
-  const user = process.getuid?.()
-  const folder = join(tmpdir(), `contextia-cache-${user ?? 'user'}`)
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 })
-    const stats = lstatSync(folder)
-    const isPrivate = user === undefined || (stats.uid === user && (stats.mode & 0o077) === 0)
-    return stats.isDirectory() && isPrivate ? join(folder, digest(root)) : undefined
-  } catch {
-    return undefined
-  }
 }
 
 /**
@@ -60,8 +39,8 @@ export function openCache<V>(root: string, name: string, spare: number, folder =
       const unused = [...(stored ?? [])].filter(([key]) => !used.has(key)).slice(0, spare)
       const body = Buffer.from(JSON.stringify([...used, ...unused]))
       try {
-        mkdirSync(dirname(path), { recursive: true })
-        writeFileSync(path, Buffer.concat([Buffer.from(`${checksum(body)}\n`), body]))
+        makeFolder(dirname(path))
+        writeOwnFile(path, Buffer.concat([Buffer.from(`${checksum(body)}\n`), body]))
       } catch {
         // A read-only checkout builds as well without.
       }

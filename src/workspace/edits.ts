@@ -1,10 +1,14 @@
 // The one way in which a file of the user's is changed. A change is worked out in full before the disk is touched.
-import { readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { lstatSync, readFileSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { placeIn, type Position } from '../model/diagnostic.ts'
-import { ContextiaError, errorCode } from '../model/error.ts'
+import { ContextiaError, describeError, errorCode } from '../model/error.ts'
+import type { Change } from '../model/paths.ts'
 import { decodeExactly, detectEncoding, encodeExactly } from '../parse/encoding.ts'
-import { createFile, removeAbandonedDrafts, replaceFile } from './atomic-write.ts'
+import { createFile, movePath, removeAbandonedDrafts, replaceFile } from './atomic-write.ts'
+import { removeEmptyFolders, statIfThere } from './disk.ts'
+import { makeFolder } from './ownership.ts'
+import { takeTurn } from './turns.ts'
 
 export interface FileChange {
   /** Root-relative, as the disk spells it. */
@@ -19,6 +23,13 @@ export type FileEdit = (text: string | undefined) => string | undefined
 
 /** Why a file is left alone. */
 export class EditRefusal extends ContextiaError {}
+
+/** Someone else has saved the file since it was read, and writing it would lose their work. */
+export class ConcurrentChange extends ContextiaError {
+  constructor(file: string) {
+    super('It was changed while this command ran. Run the command again.', placeIn(file))
+  }
+}
 
 export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n'
 
@@ -51,23 +62,95 @@ export function readBytes(path: string): Buffer | undefined {
   }
 }
 
-/** A change that creates a file throws `EEXIST` if that has appeared since. */
-export function applyChange(root: string, { file, before, after }: FileChange): void {
+/** Throws a `ConcurrentChange` if the file is no longer what was read, or `EEXIST` if one to be created has appeared. */
+export function applyChange(root: string, change: FileChange): void {
+  const { file, before, after } = change
   const path = join(root, file)
-  removeAbandonedDrafts(root)
+  const endTurn = takeTurn(root)
   try {
-    if (!after) rmSync(path)
-    else if (before) replaceFile(root, path, after)
+    removeAbandonedDrafts(root)
+    if (!after) {
+      requireAsRead(root, change)
+      rmSync(path)
+    } else if (before) replaceFile(root, path, after, { beforeRename: () => requireAsRead(root, change) })
     else createFile(path, after)
   } catch (error) {
     // A failed `write` call names no file.
-    if (error instanceof Error && !('path' in error)) error.message += ` '${path}'`
+    if (errorCode(error) && error instanceof Error && !('path' in error)) error.message += ` '${path}'`
     throw error
+  } finally {
+    endTurn()
   }
 }
 
-export const reverseChange = ({ file, before, after }: FileChange): FileChange => ({
-  file,
-  before: after,
-  after: before,
-})
+function requireAsRead(root: string, { file, before }: FileChange): void {
+  const now = readBytes(join(root, file))
+  if (now && before ? !now.equals(before) : now !== before) throw new ConcurrentChange(file)
+}
+
+/** A project's root, and the time at which its files were read, in milliseconds since the epoch. */
+export interface Reading {
+  root: string
+  readAt: number
+}
+
+/**
+ * For changes that were worked out from a whole project. Their `before` was read later than that, so it would not show
+ * a save in between. A time in the future comes from another machine's clock, and says nothing.
+ */
+function requireUnsavedSince({ root, readAt }: Reading, { file }: FileChange): void {
+  const changedAt = Math.floor(statIfThere(join(root, file))?.ctimeMs ?? 0)
+  if (changedAt > readAt && changedAt <= Date.now()) throw new ConcurrentChange(file)
+}
+
+/** Makes all the changes and then the moves, or none: if a step fails, those before it are taken back. */
+export function applyAll(reading: Reading, changes: FileChange[], moves: Change[] = []): void {
+  const { root } = reading
+  const undos: { file: string; undo: () => void }[] = []
+  const endTurn = takeTurn(root)
+  let current = ''
+  try {
+    for (const change of changes) requireUnsavedSince(reading, change)
+    for (const change of changes) {
+      const { file, before, after } = change
+      current = file
+      applyChange(root, change)
+      undos.push({ file, undo: () => applyChange(root, { file, before: after, after: before }) })
+    }
+    for (const { from, to } of moves) {
+      current = from
+      undos.push({ file: to, undo: () => removeEmptyFolders(root, to) })
+      moveToFreePlace(root, from, to)
+      undos.push({ file: to, undo: () => moveToFreePlace(root, to, from) })
+    }
+    for (const { from } of moves) removeEmptyFolders(root, from)
+  } catch (error) {
+    const kept = new Set(undos.reverse().flatMap(({ file, undo }) => (succeeds(undo) ? [] : file)))
+    if (!errorCode(error) && !(error instanceof ConcurrentChange)) throw error
+    const cause = error instanceof ConcurrentChange ? error.message : `${current} cannot be changed: ${describeError(error)}.`
+    const outcome =
+      kept.size > 0 ? `All was taken back except in ${[...kept].join(', ')}, to lose nothing there.` : 'Nothing was changed.'
+    throw new ContextiaError(`${cause} ${outcome}`)
+  } finally {
+    endTurn()
+  }
+}
+
+function succeeds(action: () => void): boolean {
+  try {
+    action()
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** The system's `rename` would replace a file that has appeared at the new place. */
+function moveToFreePlace(root: string, from: string, to: string): void {
+  const [source, target] = [join(root, from), join(root, to)]
+  makeFolder(dirname(target))
+  const found = lstatSync(target, { throwIfNoEntry: false })
+  // Where letter case doesn't count, a change of case finds the file itself.
+  if (found && found.ino !== lstatSync(source).ino) throw new ConcurrentChange(to)
+  movePath(source, target)
+}

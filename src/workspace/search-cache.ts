@@ -1,5 +1,6 @@
 // The caches of search. They are apart from the compiler's, which every command reads.
-import { anyCacheFolder, type Cache, openCache } from './cache.ts'
+import { type Cache, openCache } from './cache.ts'
+import { anyCacheFolder } from './own-folders.ts'
 
 /** How many unused entries each cache keeps. */
 const SPARE = {

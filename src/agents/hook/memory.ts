@@ -1,9 +1,9 @@
-import { appendFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { appendFileSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from '../../model/digest.ts'
-import { cacheFolder } from '../../workspace/cache.ts'
 import { readIfThere, statIfThere } from '../../workspace/disk.ts'
+import { anyCacheFolder } from '../../workspace/own-folders.ts'
+import { giveToFolderOwner, makeFolder } from '../../workspace/ownership.ts'
 
 /** What one conversation has been told, and has done: IDs, paths and digests, never text. */
 export interface Memory {
@@ -18,10 +18,9 @@ const KEPT_MS = 30 * 24 * 60 * 60 * 1000
 
 /** Lines are only ever appended, since an agent reads several files at once. */
 export function openMemory(root: string, conversation: string): Memory {
-  const cache = cacheFolder(root)
-  const folder = cache
-    ? join(cache, 'conversations')
-    : join(tmpdir(), `contextia-conversations-${process.getuid?.() ?? 0}`)
+  const cache = anyCacheFolder(root)
+  if (!cache) return { keys: new Set(), add: () => false, clear: () => undefined }
+  const folder = join(cache, 'conversations')
   const path = join(folder, digest(`${root} ${conversation}`))
   const memory: Memory = {
     keys: new Set(readIfThere(path)?.split('\n')),
@@ -29,8 +28,9 @@ export function openMemory(root: string, conversation: string): Memory {
       const added = keys.filter((key) => !memory.keys.has(key))
       for (const key of added) memory.keys.add(key)
       try {
-        mkdirSync(folder, { recursive: true, mode: 0o700 })
+        makeFolder(folder, 0o700)
         if (added.length > 0) appendFileSync(path, added.map((key) => `${key}\n`).join(''))
+        giveToFolderOwner(path)
         return true
       } catch {
         return false

@@ -18,7 +18,7 @@ import {
 } from '../../reporters/terminal.ts'
 import type { Project } from '../../workspace/project.ts'
 import { BASELINE_FILE, isInConflict, requireRecords, writeBaseline } from '../../workspace/records.ts'
-import { type CommonFlags, openProject, paint, print, report } from '../io.ts'
+import { type CommonFlags, openProjectToChange, paint, print, report } from '../io.ts'
 
 interface Flags extends CommonFlags {
   format?: keyof typeof FORMATS
@@ -49,7 +49,7 @@ export function run(flags: Flags): void {
   const codes = flags.rule?.map(toCode)
   if (codes && flags.updateBaseline)
     throw new ContextiaError('--update-baseline records every code, so it takes no --rule.')
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags, flags.updateBaseline === true)
   const { diagnostics } = project.check({ live: true, withoutBaseline: true })
   if (flags.updateBaseline) return updateBaseline(project, diagnostics, flags)
   requireRecords(project, ({ isConflict }) => isConflict)

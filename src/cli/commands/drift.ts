@@ -8,10 +8,10 @@ import { decode } from '../../parse/encoding.ts'
 import { formatGithub, formatSarif } from '../../reporters/ci.ts'
 import { DRIFT_RULES, formatDrift, formatDriftList, summarizeDrift, toDiagnostics } from '../../reporters/drift.ts'
 import { COMMENT_BYTES, textStyle } from '../../reporters/impact.ts'
-import { applyChange } from '../../workspace/edits.ts'
+import { applyAll } from '../../workspace/edits.ts'
 import { loadPast } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
-import { type CommonFlags, openProject, paint, print, resultLimit, toProjectPath } from '../io.ts'
+import { type CommonFlags, openProjectToChange, paint, print, resultLimit, toProjectPath } from '../io.ts'
 import { withProgress } from '../progress.ts'
 
 interface Flags extends CommonFlags {
@@ -58,7 +58,7 @@ const FORMATS = {
 } satisfies Record<string, Format>
 
 export function run(written: string[], flags: Flags): void {
-  const { project: first, compiler } = openProject(flags)
+  const { project: first, compiler } = openProjectToChange(flags, flags.fix === true && !flags.dryRun)
   const paths =
     written.length > 0
       ? findDocumentPaths(
@@ -75,7 +75,7 @@ export function run(written: string[], flags: Flags): void {
   let [project, drift] = [first, search(first)]
   const plan = flags.fix || flags.dryRun ? planFixes(project, drift.mentions) : undefined
   if (plan?.changes.length && !flags.dryRun) {
-    for (const change of plan.changes) applyChange(project.root, change)
+    applyAll(project, plan.changes)
     project = compiler.load()
     drift = search(project)
   }

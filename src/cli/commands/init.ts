@@ -16,7 +16,7 @@ import { nearest } from '../../model/spelling.ts'
 import { didYouMean, oneLine } from '../../model/wording.ts'
 import { realPath } from '../../workspace/disk.ts'
 import type { Project } from '../../workspace/project.ts'
-import { baseFolder, type CommonFlags, openProject, paint, report, toProjectPath } from '../io.ts'
+import { baseFolder, type CommonFlags, openProjectToChange, paint, report, toProjectPath } from '../io.ts'
 
 interface Flags extends CommonFlags {
   agents?: string[]
@@ -26,7 +26,7 @@ interface Flags extends CommonFlags {
 
 export function run(flags: Flags): void {
   const asked = flags.agents && toAgents(flags.agents)
-  const { project: before, compiler } = openProject(flags)
+  const { project: before, compiler } = openProjectToChange(flags)
   const { root } = before
   const here = baseFolder(root)
   const outDir = flags.outDir === undefined ? undefined : toOutDir(before, flags.outDir)

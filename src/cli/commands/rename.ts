@@ -3,7 +3,7 @@ import { applyRename, planRename, type RenamePlan } from '../../features/rename/
 import { formatPlace } from '../../model/diagnostic.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { decode } from '../../parse/encoding.ts'
-import { type CommonFlags, openProject, paint, report, toProjectPath } from '../io.ts'
+import { type CommonFlags, openProjectToChange, paint, report, toProjectPath } from '../io.ts'
 
 interface Flags extends CommonFlags {
   dryRun?: boolean
@@ -12,7 +12,7 @@ interface Flags extends CommonFlags {
 const MAX_LEFTOVERS = 10
 
 export function run(from: string, to: string, flags: Flags): void {
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags, !flags.dryRun)
   const plan = planRename(project, { from, to }, { locate: (path) => toProjectPath(project.root, path) })
   if (!flags.dryRun) applyRename(project.root, plan)
 

@@ -6,7 +6,7 @@ import type { Edge } from '../../graph/graph.ts'
 import { idKey } from '../../graph/targets.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { oneLine, plural } from '../../model/wording.ts'
-import { applyChange } from '../../workspace/edits.ts'
+import { applyAll } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import {
   BASELINE_FILE,
@@ -17,10 +17,10 @@ import {
   REVIEWS_FILE,
   writeBaseline,
 } from '../../workspace/records.ts'
-import { type CommonFlags, openProject, report, toProjectPath } from '../io.ts'
+import { type CommonFlags, openProjectToChange, report, toProjectPath } from '../io.ts'
 
 export function run(target: string | undefined, flags: CommonFlags): void {
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags)
   requireRecords(project, ({ file, isConflict }) => isConflict || file !== REVIEWS_FILE)
   if (isInConflict(project, REVIEWS_FILE)) {
     if (target !== undefined) requireRecords(project, ({ file }) => file !== REVIEWS_FILE)
@@ -34,7 +34,7 @@ export function run(target: string | undefined, flags: CommonFlags): void {
     throw new ContextiaError(`No annotation links text of ${target}, so there is nothing to review.`)
   }
   if (added.length + changed.length + dropped.length > 0)
-    applyChange(project.root, planRecord(project.root, REVIEWS_FILE, printReviews(reviews)))
+    applyAll(project, [planRecord(project.root, REVIEWS_FILE, printReviews(reviews))])
 
   const hasLeftBaseline = dropStaleEntries(project, [...changed, ...unchanged])
 
@@ -62,7 +62,7 @@ function dropStaleEntries({ root, baseline, recordFaults }: Project, reviewed: s
 
 function resolveConflict(project: Project, flags: CommonFlags): void {
   const reviews = mergeReviewRecord(project)
-  applyChange(project.root, planRecord(project.root, REVIEWS_FILE, printReviews(reviews)))
+  applyAll(project, [planRecord(project.root, REVIEWS_FILE, printReviews(reviews))])
   const { changed: stale, unchanged } = review(project.graph, reviews)
   report(flags, { file: REVIEWS_FILE, added: [], changed: [], unchanged, dropped: [], merged: true }, () =>
     [

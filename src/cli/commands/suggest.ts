@@ -9,7 +9,7 @@ import { groupBy } from '../../model/maps.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { WRITE_SCORE } from '../../rank/link-scores.ts'
 import type { Project } from '../../workspace/project.ts'
-import { type CommonFlags, openProject, paint, report, toProjectPath } from '../io.ts'
+import { type CommonFlags, openProjectToChange, paint, report, toProjectPath } from '../io.ts'
 import { withProgress } from '../progress.ts'
 
 interface Flags extends CommonFlags {
@@ -23,7 +23,7 @@ interface Flags extends CommonFlags {
 const MIN_PRINTED_SCORE = 0.1
 
 export function run(paths: string[], flags: Flags): void {
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags, flags.write !== undefined && !flags.dryRun)
   const { limit, dryRun = false } = flags
   const isWriting = flags.write !== undefined || dryRun
   const minScore = flags.minScore ?? (isWriting ? WRITE_SCORE : undefined)

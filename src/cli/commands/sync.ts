@@ -3,14 +3,14 @@ import { applySteps } from '../../agents/steps.ts'
 import { warnOfLimits } from '../../agents/sync/instructions.ts'
 import { planSync } from '../../agents/sync/sync.ts'
 import { CONFIG_FILE } from '../../model/config.ts'
-import { type CommonFlags, openProject, report } from '../io.ts'
+import { type CommonFlags, openProjectToChange, report } from '../io.ts'
 
 interface Flags extends CommonFlags {
   check?: boolean
 }
 
 export function run(flags: Flags): void {
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags, !flags.check)
   const steps = planSync(project, project.renderCache.count)
   const result = toStepReport(flags.check ? steps : applySteps(project.root, steps))
   const isDue = flags.check === true && result.changes.length > 0

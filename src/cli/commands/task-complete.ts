@@ -1,10 +1,10 @@
 import { setStatus } from '../../features/authoring/task-status.ts'
 import { toMatch } from '../../features/find.ts'
 import { findTask } from '../../features/lookup.ts'
-import { type CommonFlags, openProject, report } from '../io.ts'
+import { type CommonFlags, openProjectToChange, report } from '../io.ts'
 
 export function run(name: string, flags: CommonFlags): void {
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags)
   const { graph } = project
   const task = findTask(project, name)
   const status = setStatus(project, task, 'complete')

@@ -1,9 +1,9 @@
 import { setStatus } from '../../features/authoring/task-status.ts'
 import { findTask } from '../../features/lookup.ts'
-import { type CommonFlags, openProject, report } from '../io.ts'
+import { type CommonFlags, openProjectToChange, report } from '../io.ts'
 
 export function run(name: string, flags: CommonFlags): void {
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags)
   const task = findTask(project, name)
   const { id, file } = task
   const status = setStatus(project, task, 'start')

@@ -8,7 +8,8 @@ import { digest } from '../../model/digest.ts'
 import { getOrCreate, groupBy, lazy } from '../../model/maps.ts'
 import type { DeadMention, Mention, OutdatedValue } from '../../model/mention.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
-import { anyCacheFolder, openCache } from '../../workspace/cache.ts'
+import { openCache } from '../../workspace/cache.ts'
+import { anyCacheFolder } from '../../workspace/own-folders.ts'
 import type { Project } from '../../workspace/project.ts'
 
 export interface Findings {

@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { anyCacheFolder, openCache } from '../../workspace/cache.ts'
+import { openCache } from '../../workspace/cache.ts'
+import { anyCacheFolder } from '../../workspace/own-folders.ts'
 import { foldersUpFrom } from '../../workspace/root.ts'
 
 /** An agent starts its hook, its MCP server and perhaps an editor's server all at once. One search serves them all. */

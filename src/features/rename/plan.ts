@@ -1,15 +1,12 @@
 // A rename in two steps: the plan holds every new byte and has passed every check; only then is the disk touched.
-import { dirname, join } from 'node:path'
 import { CONFIG_FILE } from '../../model/config.ts'
 import type { Place, TextEdit } from '../../model/diagnostic.ts'
-import { ContextiaError, describeError, errorCode } from '../../model/error.ts'
+import { ContextiaError } from '../../model/error.ts'
 import { groupBy } from '../../model/maps.ts'
 import { byCodeUnit } from '../../model/order.ts'
 import type { Change } from '../../model/paths.ts'
 import { applyTextEdits } from '../../parse/text-edits.ts'
-import { makeFolder, movePath } from '../../workspace/atomic-write.ts'
-import { removeEmptyFolders } from '../../workspace/disk.ts'
-import { applyChange, type FileChange, planChangeOf, reverseChange } from '../../workspace/edits.ts'
+import { applyAll, type FileChange, planChangeOf } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import {
   BASELINE_FILE,
@@ -29,6 +26,8 @@ import { mergeReviews, renameBaseline, renameReviews } from './records.ts'
 
 export interface RenamePlan {
   renaming: Renaming
+  /** When the project was read. */
+  readAt: number
   /** These are made before anything moves. */
   rewrites: (FileChange & { edits: TextEdit[] })[]
   records: FileChange[]
@@ -52,7 +51,7 @@ export function planRename(
   { locate, keepsFileName }: RenameOptions,
 ): RenamePlan {
   requireRecords(project)
-  const { root, files, graph, config, layout, baseline, reviews } = project
+  const { root, readAt, files, graph, config, layout, baseline, reviews } = project
   const input = { graph, sources: config.sources, locate }
   const renaming = interpret(input, from.normalize(), to.normalize())
   if (keepsFileName && renaming.kind === 'id') {
@@ -79,44 +78,28 @@ export function planRename(
     old === text ? [] : [planRecord(root, file, text)]
   const renamedReviews = renameReviews(reviews, renaming)
   const inConfig = rewrites.find(({ edits }) => edits[0]?.file === CONFIG_FILE)
-  const records = [
-    ...planMovedLinks(project, renaming, inConfig),
-    ...planIfChanged(BASELINE_FILE, printBaseline(baseline), printBaseline(renameBaseline(baseline, renaming))),
-    ...planIfChanged(REVIEWS_FILE, printReviews(reviews), printReviews(renamedReviews)),
-  ]
   const interimRecords = planIfChanged(
     REVIEWS_FILE,
     printReviews(reviews),
     printReviews(mergeReviews(reviews, renamedReviews)),
   )
+  const records = [
+    ...planMovedLinks(project, renaming, inConfig),
+    ...planIfChanged(BASELINE_FILE, printBaseline(baseline), printBaseline(renameBaseline(baseline, renaming))),
+    ...planIfChanged(REVIEWS_FILE, printReviews(reviews), printReviews(renamedReviews)).map((change) => ({
+      ...change,
+      before: interimRecords[0]?.after ?? change.before,
+    })),
+  ]
 
   if (rewrites.length + moves.length + records.length === 0) {
     throw renaming.section ? new ContextiaError(`No link names ${renaming.from}.`) : unknownName(graph, from)
   }
-  return { renaming, rewrites, records, interimRecords, moves, leftovers: findLeftovers(project, renaming, rewrites) }
+  const leftovers = findLeftovers(project, renaming, rewrites)
+  return { renaming, readAt, rewrites, records, interimRecords, moves, leftovers }
 }
 
-/** If a step fails, those before it are taken back. */
-export function applyRename(root: string, { rewrites, records, interimRecords, moves }: RenamePlan): void {
-  const undos: (() => void)[] = []
-  let current = ''
-  try {
-    for (const change of [...interimRecords, ...rewrites, ...records]) {
-      current = change.file
-      applyChange(root, change)
-      undos.push(() => applyChange(root, reverseChange(change)))
-    }
-    for (const { from, to } of moves) {
-      current = from
-      undos.push(() => removeEmptyFolders(root, to))
-      makeFolder(dirname(join(root, to)))
-      movePath(join(root, from), join(root, to))
-      undos.push(() => movePath(join(root, to), join(root, from)))
-    }
-  } catch (error) {
-    for (const undo of undos.reverse()) undo()
-    if (!errorCode(error)) throw error
-    throw new ContextiaError(`${current} cannot be changed: ${describeError(error)}. Nothing was renamed.`)
-  }
-  for (const { from } of moves) removeEmptyFolders(root, from)
+/** If a step fails, or a file has been saved since the project was read, the steps before it are taken back. */
+export function applyRename(root: string, { readAt, rewrites, records, interimRecords, moves }: RenamePlan): void {
+  applyAll({ root, readAt }, [...interimRecords, ...rewrites, ...records], moves)
 }

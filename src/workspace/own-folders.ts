@@ -1,0 +1,58 @@
+// Where this tool keeps what is no part of a project: caches, locks and notes.
+import { accessSync, constants, existsSync, lstatSync, mkdirSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { digest } from '../model/digest.ts'
+import { makeFolder } from './ownership.ts'
+import { foldersUpFrom } from './root.ts'
+
+export const PNP_FILE = '.pnp.cjs'
+
+/** The file through which Node finds packages under Yarn's Plug'n'Play, where there is no `node_modules`. */
+export const findPnpFile = (root: string): string | undefined =>
+  [...foldersUpFrom(root)].map((folder) => join(folder, PNP_FILE)).find((file) => existsSync(file))
+
+/** Nothing for a project without a `package.json`. Neither that nor one under Plug'n'Play gains a `node_modules`. */
+export function cacheFolder(root: string): string | undefined {
+  if (!existsSync(join(root, 'package.json'))) return undefined
+  return findPnpFile(root) ? privateTemporaryFolder(digest(root)) : join(root, 'node_modules/.cache/contextia')
+}
+
+/** For what is worth keeping for any project, such as what takes seconds to work out. */
+export const anyCacheFolder = (root: string): string | undefined =>
+  cacheFolder(root) ?? privateTemporaryFolder(digest(root))
+
+/**
+ * A folder for what a project's processes must agree on: locks, and notes of writes under way. It lies beside the
+ * caches if it can, since two shells may have different temporary folders. Nothing if neither place can be written.
+ */
+export function findSharedFolder(root: string): string | undefined {
+  const cache = cacheFolder(root)
+  return ifWritable(cache && join(cache, 'writers')) ?? ifWritable(privateTemporaryFolder('writers'))
+}
+
+function ifWritable(folder: string | undefined): string | undefined {
+  if (!folder) return undefined
+  try {
+    makeFolder(folder)
+    accessSync(folder, constants.W_OK)
+    return folder
+  } catch {
+    return undefined
+  }
+}
+
+/** The path of `name` in this user's folder among the system's temporary files. Nothing if another user could read or write there. */
+function privateTemporaryFolder(name: string): string | undefined {
+  // Windows has no user IDs, and gives each user a temporary folder of their own.
+  const user = process.getuid?.()
+  const folder = join(tmpdir(), `contextia-cache-${user ?? 'user'}`)
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+    const stats = lstatSync(folder)
+    const isPrivate = user === undefined || (stats.uid === user && (stats.mode & 0o077) === 0)
+    return stats.isDirectory() && isPrivate ? join(folder, name) : undefined
+  } catch {
+    return undefined
+  }
+}
