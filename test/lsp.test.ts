@@ -89,6 +89,20 @@ describe('diagnostics', () => {
     await expect.poll(editor.errors).toEqual(['src/search.rs:1 docs/search.md#ranking'])
   })
 
+  test('follow the disk when the file of an unedited document goes, and the editor once it is edited', async () => {
+    const { root, editor } = await openLibrary({ 'a.go': '// @spec DEC-1' })
+    const DECISION = '.contextia/system/rationale/DEC-1.md'
+    const text = readFile(root, DECISION)
+    editor.type(DECISION)
+    await expect.poll(() => editor.published.has(DECISION)).toBe(true)
+    writeFiles(root, { [DECISION]: null })
+    await expect.poll(editor.errors).toEqual(['a.go:1 DEC-1'])
+    writeFiles(root, { '.contextia/system/rationale/moved.md': text })
+    await expect.poll(editor.errors).toEqual([])
+    editor.type(DECISION, `${text}Edited.`)
+    await expect.poll(() => [...editor.published.values()].flat().map(({ code }) => code)).toContain('duplicate-id')
+  })
+
   test('mark a new use of a dead link that the baseline accepts', async () => {
     const { root, editor } = await openLibrary({ 'z.ts': '// @spec GONE-1' })
     contextia(root, ['check', '--update-baseline'])
@@ -273,6 +287,8 @@ describe('rename', () => {
     ['src/due.ts', 'SP‸EC-1', 'SPEC-1', 'SPEC-LOANS', ['SPEC-1', 'SPEC-LOANS']],
     ['src/due.ts', '#d‸ue', 'due', 'due-date', ['SPEC-1#due', '#due-date']],
     [SPEC, '## D‸ue', 'Due', 'When it is due', ['SPEC-1#due', '#When it is due']],
+    ['src/due.ts', '#d‸ue', 'due', 'SPEC-1#borrow', ['SPEC-1#due', '#borrow']],
+    [SPEC, '## D‸ue', 'Due', 'Due in C# clients', ['SPEC-1#due', '#Due in C# clients']],
     [SPEC, 'FR‸-1', 'FR-1', 'FR-9', ['FR-1', 'FR-9']],
     ['src/search.rs', 'do‸cs', 'docs/search.md', 'guide/find.md', ['docs/search.md', 'guide/find.md']],
   ])('in %s at %s does what the command does', async (file, at, placeholder, newName, args) => {
@@ -317,6 +333,9 @@ describe('rename', () => {
     await expect(editor.ask('rename', editor.point(SPEC, '## D‸ue'), { newName: 'Fines' })).rejects.toThrow(
       'already has a section',
     )
+    await expect(editor.ask('rename', editor.point(SPEC, '## D‸ue'), { newName: 'DEC-1#due' })).rejects.toThrow(
+      'within its artifact',
+    )
     expect(await editor.ask('prepareRename', editor.point('src/due.ts', 'da‸ys'))).toBeNull()
   })
 })
@@ -333,6 +352,18 @@ describe('quick fixes', () => {
       'Change to #fines',
       [],
       '// e\u0301 @spec SPEC-1#fines',
+    ])
+  })
+
+  test('are for the link under the cursor, or else each names its link', async () => {
+    const { editor } = await openLibrary()
+    const titlesAt = async (text) => (await fixesAt(editor, editor.type('a.ts', text))).map(({ title }) => title)
+    expect(await titlesAt('// @spec SPEC-1#finse, SPEC-1#fi‸nez')).toEqual(['Change to #fines'])
+    expect(await titlesAt('‸// @spec SPEC-1#finse, SPEC-1#finez, SPEC-1#finse')).toEqual([
+      'SPEC-1#finse (1:10): Change to #fines',
+      'SPEC-1#finse: Change to #fines in all 2 places',
+      'SPEC-1#finse (1:38): Change to #fines',
+      'SPEC-1#finez (1:24): Change to #fines',
     ])
   })
 

@@ -302,13 +302,21 @@ describe('the command', () => {
   })
 
   test('takes paths from the working folder, and prints JSON', () => {
-    const root = makeProject({ ...files, 'docs/a.md': '', 'docs/b.md': '[A](./a.md)', 'b.ts': '// @spec docs/a.md' })
+    const root = makeProject({
+      ...files,
+      'docs/a.md': '',
+      'docs/b.md': '[A](./a.md)\n./a.md',
+      'b.ts': '// @spec docs/a.md',
+    })
     expect(JSON.parse(contextia(join(root, 'docs'), ['rename', 'a.md', 'c.md', '--json']).stdout)).toEqual({
       kind: 'document',
-      edits: [{ file: 'b.ts', line: 1, column: 10, from: 'docs/a.md', to: 'docs/c.md' }],
+      edits: [
+        { file: 'b.ts', line: 1, column: 10, from: 'docs/a.md', to: 'docs/c.md' },
+        { file: 'docs/b.md', line: 1, column: 5, from: './a.md', to: './c.md' },
+      ],
       moves: [{ from: 'docs/a.md', to: 'docs/c.md' }],
       records: [],
-      leftovers: [{ file: 'docs/b.md', line: 1, column: 5 }],
+      leftovers: [{ file: 'docs/b.md', line: 2, column: 1 }],
     })
   })
 

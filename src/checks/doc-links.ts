@@ -10,7 +10,7 @@ import { defineCheck, ownArtifacts } from './check.ts'
 export const BROKEN_DOC_LINK = defineRule('broken-doc-link', 'info', 'A Markdown link leads to no file or heading')
 
 /** Most artifacts have no link, and need not be read for mentions. */
-export const mayHoldLinks = ({ body }: Artifact): boolean => /\]\(|\]:|href=|src=|\.com\//.test(body)
+export const mayHoldLinks = ({ body }: Pick<Artifact, 'body'>): boolean => /\]\(|\]:|href=|src=|\.com\//.test(body)
 
 export const describeDeadLink = (path: string, anchor: string | undefined): string =>
   anchor === undefined ? `${path} does not exist` : `${path} has no heading #${anchor}`

@@ -1,4 +1,4 @@
-// The compiler's diagnostics as the editor shows them, and their quick fixes.
+// The compiler's diagnostics as the editor shows them.
 import { isDeepStrictEqual } from 'node:util'
 import * as Lsp from 'vscode-languageserver'
 import { withAlike } from '../checks/baseline.ts'
@@ -6,16 +6,13 @@ import { findKnown } from '../features/drift/known.ts'
 import { listWrittenLinks } from '../graph/written-links.ts'
 import { isMarkdown } from '../model/artifact.ts'
 import { CONFIG_FILE } from '../model/config.ts'
-import { type Diagnostic, type Fix, formatPlace, placeIn, rangeIn, type TextEdit } from '../model/diagnostic.ts'
+import { type Diagnostic, formatPlace, placeIn, rangeIn } from '../model/diagnostic.ts'
 import type { ContextiaError } from '../model/error.ts'
-import { append, getOrCreate, groupBy, lazy } from '../model/maps.ts'
-import { plural } from '../model/wording.ts'
+import { append, getOrCreate, lazy } from '../model/maps.ts'
 import { toDiagnostics } from '../reporters/drift.ts'
 import { fromRoot } from '../workspace/disk.ts'
 import type { Project } from '../workspace/project.ts'
-import { createLocator, type Editor, type Locator, pathOf } from './documents.ts'
-import { toTextEdits } from './edits.ts'
-import type { Request } from './request.ts'
+import { createLocator, type Editor, type Locator } from './documents.ts'
 import type { Compiled, Session } from './session.ts'
 
 const SEVERITIES = {
@@ -68,14 +65,14 @@ function listDrift(project: Project, editor: Editor): Diagnostic[] {
     .flatMap((finding) => (reported.has(formatPlace(finding)) ? [] : { ...finding, severity: 'warning' as const }))
 }
 
-function listAll({ project, configError }: Compiled, editor: Editor): Diagnostic[] {
+export function listDiagnostics({ project, configError }: Compiled, editor: Editor): Diagnostic[] {
   const errors = [configError ?? [], project?.recordFaults.map(({ error }) => error) ?? []].flat()
   // What was found in an earlier config has no place in this one.
   const found = project ? diagnosticsOf(project).filter(({ file }) => !configError || file !== CONFIG_FILE) : []
   return [...errors.map(fromError), ...found, ...(project ? listDrift(project, editor) : [])]
 }
 
-function convert(diagnostic: Diagnostic, { locate, linesOf }: Locator): [uri: string, Lsp.Diagnostic] {
+export function toLspDiagnostic(diagnostic: Diagnostic, { locate, linesOf }: Locator): [uri: string, Lsp.Diagnostic] {
   const { file, code, severity, message, suggestion, related = [] } = diagnostic
   const { uri, range } = locate(diagnostic)
   // Where only the start is known, the rest of the line is marked.
@@ -104,7 +101,7 @@ export function createPublisher(editor: Editor, send: (params: Lsp.PublishDiagno
     const compiled = session.compiled()
     return getOrCreate(converted, compiled, () => {
       const locator = createLocator(editor, compiled.project ?? session)
-      return listAll(compiled, editor).map((diagnostic) => convert(diagnostic, locator))
+      return listDiagnostics(compiled, editor).map((diagnostic) => toLspDiagnostic(diagnostic, locator))
     })
   }
 
@@ -120,41 +117,4 @@ export function createPublisher(editor: Editor, send: (params: Lsp.PublishDiagno
     }
     sent = current
   }
-}
-
-const describeEdits = ({ edits }: Fix): string => JSON.stringify(edits.map(({ from, to }) => [from, to]))
-
-/** Each fix of the diagnostics on some lines; and where the same mistake stands elsewhere, one fix for all of them. */
-export function listQuickFixes(request: Request, { start, end }: Lsp.Range): Lsp.CodeAction[] {
-  const { project, configError, isHere } = request
-  const fixable = listAll({ project, configError }, request.editor).filter(({ fixes }) => fixes)
-  function toAction(title: string, diagnostic: Diagnostic, edits: TextEdit[]): Lsp.CodeAction {
-    const byFile = groupBy(edits, ({ file }) => pathOf(project, file)).values()
-    const changes = Object.fromEntries(Array.from(byFile, (inFile) => toTextEdits(request, inFile)))
-    return {
-      title,
-      kind: Lsp.CodeActionKind.QuickFix,
-      diagnostics: [convert(diagnostic, request)[1]],
-      edit: { changes },
-    }
-  }
-  return fixable
-    .filter(({ file, line }) => isHere(file) && start.line < line && line <= end.line + 1)
-    .flatMap((diagnostic) =>
-      diagnostic.fixes!.flatMap((fix) => {
-        const twins = fixable
-          .filter(({ target }) => target.name === diagnostic.target.name)
-          .flatMap(({ fixes }) => fixes!.filter((other) => describeEdits(other) === describeEdits(fix)))
-        const everywhere = () =>
-          toAction(
-            `${fix.title} in all ${plural(twins.length, 'place')}`,
-            diagnostic,
-            twins.flatMap(({ edits }) => edits),
-          )
-        return [
-          { ...toAction(fix.title, diagnostic, fix.edits), isPreferred: true },
-          ...(twins.length > 1 ? [everywhere()] : []),
-        ]
-      }),
-    )
 }

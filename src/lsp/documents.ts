@@ -8,7 +8,7 @@ import { getOrCreate } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
 import { decodeExactly, detectEncoding, normalizeText } from '../parse/encoding.ts'
 import { offsetIn } from '../parse/text-edits.ts'
-import { fromRoot, realPath } from '../workspace/disk.ts'
+import { fromRoot, realPath, statIfThere } from '../workspace/disk.ts'
 import { readBytes } from '../workspace/edits.ts'
 import type { Project } from '../workspace/project.ts'
 
@@ -17,6 +17,22 @@ export interface Editor {
   documents: Map<string, TextDocument>
   /** The URI of each workspace folder, by its real path. */
   folders: Map<string, string>
+  /** The text that a document had when it was last known to be the same as its file. */
+  savedTexts: WeakMap<TextDocument, string>
+}
+
+/**
+ * Whether a document is the unedited tab of a file that has been deleted or moved, as by a checkout. The protocol doesn't
+ * say which documents are edited, so this also takes note of one that matches its file.
+ */
+export function isLeftBehind({ savedTexts }: Editor, path: string, document: TextDocument): boolean {
+  const text = document.getText()
+  if (!statIfThere(path)) return savedTexts.get(document) === text
+  // An editor may add a last line end, and make the others alike.
+  const simplify = (one: string) => normalizeText(one).trimEnd()
+  if (savedTexts.get(document) !== text && simplify(readAsEditor(path)) === simplify(text))
+    savedTexts.set(document, text)
+  return false
 }
 
 /** Nothing for what is not a file, such as an unnamed buffer or a version from git. */

@@ -55,6 +55,9 @@ export function prepareRename(request: Request, position: Position): Lsp.Prepare
   return found && { range: request.locate(found.at).range, placeholder: found.placeholder }
 }
 
+/** A section's new name may be typed as a whole link. "C# clients" and "Issue #12" are none. */
+const toSectionTarget = (name: string): string => (/^(#|[^\s#]{2,}#[\p{L}\p{N}])/u.test(name) ? name : `#${name}`)
+
 export function rename(request: Request, position: Position, newName: string): Lsp.WorkspaceEdit | undefined {
   const { editor, project, configError, capabilities } = request
   const found = findRenamable(request, position)
@@ -63,7 +66,7 @@ export function rename(request: Request, position: Position, newName: string): L
   const { documentChanges, resourceOperations = [] } = capabilities.workspace?.workspaceEdit ?? {}
   // Neovim 0.12 announces the operations, but not the list of changes that they stand in.
   const canMove = resourceOperations.includes('rename')
-  const change = { from: found.from, to: found.isSection ? `#${newName.trim().replace(/^#/, '')}` : newName.trim() }
+  const change = { from: found.from, to: found.isSection ? toSectionTarget(newName.trim()) : newName.trim() }
   const plan = planRename(project, change, { locate: (path) => path.replace(/^\.?\//, ''), keepsFileName: !canMove })
   if (plan.moves.length > 0 && !canMove) {
     throw new ContextiaError(`This editor cannot move files. Run: contextia rename ${change.from} ${change.to}`)

@@ -7,16 +7,17 @@ import { ContextiaError } from '../model/error.ts'
 import { VERSION } from '../model/version.ts'
 import { fromRoot } from '../workspace/disk.ts'
 import { complete, type CompletionData, resolveCompletion } from './completion.ts'
-import { createPublisher, listQuickFixes } from './diagnostics.ts'
+import { createPublisher } from './diagnostics.ts'
 import { createLocator, type Editor, pathOf, toPath, toPosition } from './documents.ts'
 import { findDefinition, findReferences, hover, listLenses } from './navigation.ts'
+import { listQuickFixes } from './quick-fixes.ts'
 import { prepareRename, rename } from './rename.ts'
 import type { Request } from './request.ts'
 import type { Session } from './session.ts'
 import { createSessions } from './sessions.ts'
 
 const CAPABILITIES: Lsp.ServerCapabilities = {
-  textDocumentSync: { openClose: true, change: Lsp.TextDocumentSyncKind.Incremental },
+  textDocumentSync: { openClose: true, change: Lsp.TextDocumentSyncKind.Incremental, save: true },
   completionProvider: { triggerCharacters: [' ', '#', '[', '/'], resolveProvider: true },
   hoverProvider: true,
   definitionProvider: true,
@@ -33,12 +34,15 @@ const DELAY_MS = 10
 /** `namedRoot` is served beside the editor's workspace folders. */
 export function serveLsp(namedRoot: string | undefined): void {
   const connection = Lsp.createConnection(process.stdin, process.stdout)
-  const editor: Editor = { documents: new Map(), folders: new Map() }
+  const editor: Editor = { documents: new Map(), folders: new Map(), savedTexts: new WeakMap() }
   const sessions = createSessions(editor, schedule, (message) => connection.window.showWarningMessage(message))
   const publish = createPublisher(editor, (params) => void connection.sendDiagnostics(params))
   const edited = new Set<string>()
   const cached = new WeakSet<Session>()
   let capabilities: Lsp.ClientCapabilities = {}
+  /** The URIs of the documents that were open and unedited before the server started, if the editor has said so. */
+  let savedAtStart = new Set<unknown>()
+  let lastFailure = ''
   let timer: NodeJS.Timeout | undefined
   let isShutDown = false
 
@@ -61,6 +65,11 @@ export function serveLsp(namedRoot: string | undefined): void {
     } catch (error) {
       // An exception in a timer would end the server.
       connection.console.error(`The diagnostics are out of date: ${String(error)}`)
+      const failure = String(error instanceof Error ? error.message : error).split('\n')[0]!
+      const advice = failure.startsWith('Cannot find ') ? ' Install unplugin-contextia again.' : ''
+      if (failure !== lastFailure)
+        connection.window.showErrorMessage(`Contextia cannot check links: ${failure}.${advice}`)
+      lastFailure = failure
     }
   }
 
@@ -104,8 +113,10 @@ export function serveLsp(namedRoot: string | undefined): void {
     (params: Params) =>
       answer(params.textDocument.uri, (request) => respond(request, request.toPosition(params.position), params))
 
-  connection.onInitialize(({ capabilities: given, workspaceFolders, rootUri }) => {
+  connection.onInitialize(({ capabilities: given, workspaceFolders, rootUri, initializationOptions }) => {
     capabilities = given
+    const { savedDocuments } = (initializationOptions ?? {}) as { savedDocuments?: unknown }
+    savedAtStart = new Set(Array.isArray(savedDocuments) ? savedDocuments : [])
     connection.onInitialized(() => {
       const uris = [
         ...(workspaceFolders?.map(({ uri }) => uri) ?? [rootUri]),
@@ -135,6 +146,9 @@ export function serveLsp(namedRoot: string | undefined): void {
     sessions.touch(path)
     schedule()
   }
+  const markSaved = (document: TextDocument) => editor.savedTexts.set(document, document.getText())
+  documents.onDidOpen(({ document }) => savedAtStart.delete(document.uri) && markSaved(document))
+  documents.onDidSave(({ document }) => markSaved(document))
   documents.onDidChangeContent(({ document }) => track(document, true))
   documents.onDidClose(({ document }) => track(document, false))
   documents.listen(connection)

@@ -9,7 +9,7 @@ import { diskFiles, type Files, readText } from '../workspace/files.ts'
 import { overlayFiles } from '../workspace/overlay.ts'
 import type { Project } from '../workspace/project.ts'
 import { createWatcher } from '../workspace/watcher.ts'
-import type { Editor } from './documents.ts'
+import { type Editor, isLeftBehind } from './documents.ts'
 
 export interface Compiled {
   /** While the config is broken, it is compiled with the last one that was not, or the saved one. Nothing if neither will do. */
@@ -64,7 +64,7 @@ export function openSession(
   function load(replacements: [string, Buffer | null][]): Project | ContextiaError {
     const open = [...editor.documents].flatMap(([path, document]): [string, Buffer][] => {
       const file = fromRoot(root, path)
-      return mayRead(file) ? [[file, Buffer.from(document.getText())]] : []
+      return mayRead(file) && !isLeftBehind(editor, path, document) ? [[file, Buffer.from(document.getText())]] : []
     })
     overlay = overlayFiles(root, new Map([...open, ...replacements]), disk)
     try {

@@ -12,7 +12,13 @@ import { findPort } from './history.ts'
 import type { Inquiry } from './inquiry.ts'
 import { fromRemoved, suspect, type Suspect } from './suspect.ts'
 
-function editLink({ tree }: Inquiry, file: string, link: Mention, move: { path: string; now: string }): TextEdit[] {
+/** The edits that send a link in `file` to the new place of its target. */
+export function editLink(
+  { tree }: Pick<Inquiry, 'tree'>,
+  file: string,
+  link: Mention,
+  move: { path: string; now: string },
+): TextEdit[] {
   const { start, path: written } = splitAddress(link.text)
   const asWritten = /\.html?$/.exec(written)?.[0] ?? (posix.extname(written) ? undefined : '')
   const target = asWritten === undefined ? move.now : move.now.replace(/\.mdx?$/, asWritten)

@@ -20,6 +20,7 @@ import { planMovedLinks, rewriteConfigPaths } from './config.ts'
 import { checkArtifactMoves, interpret, unknownName } from './interpret.ts'
 import { findLeftovers } from './leftovers.ts'
 import { rewriteLinks } from './links.ts'
+import { rewriteMarkdownLinks } from './markdown-links.ts'
 import { checkMove } from './moves.ts'
 import type { Renaming } from './names.ts'
 import { mergeReviews, renameBaseline, renameReviews } from './records.ts'
@@ -60,7 +61,8 @@ export function planRename(
   const moves = renaming.pending.paths.map((move) => checkMove(project, move))
   checkArtifactMoves(input, renaming)
 
-  const wanted = [...renaming.edits, ...rewriteLinks(input, renaming), ...rewriteConfigPaths(project, renaming)]
+  const inText = [...renaming.edits, ...rewriteMarkdownLinks(project, renaming)]
+  const wanted = [...inText, ...rewriteLinks(input, renaming), ...rewriteConfigPaths(project, renaming)]
   const rewrites = [...groupBy(wanted, ({ file }) => layout.actual.get(file) ?? file)]
     .sort(([a], [b]) => byCodeUnit(a, b))
     .map(([file, inFile]) => {
@@ -76,7 +78,7 @@ export function planRename(
 
   const planIfChanged = (file: string, old: string, text: string) =>
     old === text ? [] : [planRecord(root, file, text)]
-  const renamedReviews = renameReviews(reviews, renaming)
+  const renamedReviews = renameReviews(reviews, renaming, graph.artifacts, inText)
   const inConfig = rewrites.find(({ edits }) => edits[0]?.file === CONFIG_FILE)
   const interimRecords = planIfChanged(
     REVIEWS_FILE,

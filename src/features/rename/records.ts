@@ -3,9 +3,12 @@ import type { BaselineEntry } from '../../checks/baseline.ts'
 import { fingerprint, type Reviews } from '../../graph/fingerprints.ts'
 import { targetName } from '../../graph/graph.ts'
 import { idKey } from '../../graph/targets.ts'
+import type { Artifact } from '../../model/artifact.ts'
+import type { TextEdit } from '../../model/diagnostic.ts'
 import { groupBy } from '../../model/maps.ts'
 import { sectionKey } from '../../parse/section-names.ts'
-import type { Names, Renaming, SectionChange } from './names.ts'
+import { applyTextEdits } from '../../parse/text-edits.ts'
+import type { Names, Renaming } from './names.ts'
 
 /** These are keyed by a dead link as it is written, which a rename leaves as it is. */
 const DEAD_LINKS = ['broken-annotation', 'broken-ref', 'unknown-target']
@@ -50,8 +53,10 @@ export function renameBaseline(baseline: BaselineEntry[], renaming: Renaming): B
   }))
 }
 
-export function renameReviews(reviews: Reviews, renaming: Renaming): Reviews {
-  const changed = renaming.section ? listChangedFingerprints(renaming.section) : new Map<string, string>()
+/** `edits` are the rename's changes to the text of `artifacts`. */
+export function renameReviews(reviews: Reviews, renaming: Renaming, artifacts: Artifact[], edits: TextEdit[]): Reviews {
+  const byFile = groupBy(reviews.size > 0 ? edits : [], ({ file }) => file)
+  const changed = new Map(artifacts.flatMap((artifact) => listChangedFingerprints(artifact, byFile.get(artifact.file))))
   const entries = [...reviews].map(([old, accepted]) => ({
     old,
     target: renameTarget(old, renaming),
@@ -69,13 +74,15 @@ export function mergeReviews(a: Reviews, b: Reviews): Reviews {
   return merged
 }
 
-/** A heading is part of the text around it. What was reviewed before it was renamed still is. */
-function listChangedFingerprints({ artifact, after }: SectionChange): Map<string, string> {
-  const parts = [undefined, ...artifact.outline.sections]
-  return new Map(
-    parts.map((section, index) => [
-      `${idKey(targetName({ to: artifact, section }))} ${fingerprint({ to: artifact, section })}`,
-      fingerprint({ to: after, section: after.outline.sections[index - 1] }),
-    ]),
-  )
+/** Headings and Markdown links are part of the text. What was reviewed before they were renamed still is. */
+function listChangedFingerprints(artifact: Artifact, edits: TextEdit[] = []): [string, string][] {
+  const { body, bodyLine, outline, opaque } = artifact
+  const inBody = edits.map((edit) => ({ ...edit, line: edit.line - bodyLine + 1 })).filter(({ line }) => line > 0)
+  if (inBody.length === 0 || opaque) return []
+  // No edit adds a line, so the sections keep their spans.
+  const after = { ...artifact, body: applyTextEdits(body, inBody).text }
+  return [undefined, ...outline.sections].map((section) => [
+    `${idKey(targetName({ to: artifact, section }))} ${fingerprint({ to: artifact, section })}`,
+    fingerprint({ to: after, section }),
+  ])
 }

@@ -1,0 +1,81 @@
+// Opens and closes VS Code's list of completions while a link is typed.
+import { commands, type Position, Range, type TextDocument, type TextDocumentChangeEvent, window } from 'vscode'
+import type { Middleware } from 'vscode-languageclient/node'
+
+/** The server's latest completions. They replace the text from `start` on. */
+interface Offer {
+  document: TextDocument
+  start: Position
+  labels: string[]
+  /** Set while the list is closed because what has been typed is one of them. */
+  isComplete: boolean
+}
+
+const IN_LINK = /\S(spec|test|decision|norm):?\s.*\S$/i
+
+export interface Suggestions {
+  middleware: Middleware
+  onChange(event: TextDocumentChangeEvent): void
+}
+
+export function createSuggestions(): Suggestions {
+  let offer: Offer | undefined
+  /** Where the latest edit ended. */
+  let cursor: Position | undefined
+  let isOurRequest = false
+
+  const close = () => commands.executeCommand('hideSuggestWidget')
+  async function reopen(): Promise<void> {
+    await close()
+    isOurRequest = true
+    await commands.executeCommand('editor.action.triggerSuggest', { auto: true })
+  }
+
+  const typedUpTo = ({ document, start }: Offer, end: Position): string | undefined =>
+    end.line === start.line && end.isAfter(start) ? document.getText(new Range(start, end)) : undefined
+
+  /** While the list is open, Enter accepts an item. After a complete link, it should start a line. */
+  function closeIfComplete(current: Offer, end: Position): void {
+    current.isComplete = current.labels.includes(typedUpTo(current, end) ?? '')
+    if (current.isComplete) void close()
+  }
+
+  return {
+    middleware: {
+      async provideCompletionItem(document, position, context, token, next) {
+        const [version, wasOurs] = [document.version, isOurRequest]
+        isOurRequest = false
+        const items = await next(document, position, context, token)
+        if (token.isCancellationRequested) return items
+        const list = Array.isArray(items) ? items : (items?.items ?? [])
+        const range = list[0]?.range
+        const labels = list.map(({ label }) => (typeof label === 'string' ? label : label.label))
+        offer = range instanceof Range ? { document, start: range.start, labels, isComplete: false } : undefined
+        // The typing may have been quicker than the server. Ctrl+Space on a complete link still shows the list.
+        if (offer && cursor && (wasOurs || document.version !== version)) closeIfComplete(offer, cursor)
+        return items
+      },
+    },
+    onChange({ document, contentChanges }) {
+      // Quick keystrokes may arrive as one event.
+      const change = contentChanges.at(-1)
+      if (!change || document !== window.activeTextEditor?.document) return
+      const end = change.range.start.translate(0, change.text.length)
+      cursor = end
+      const before = document.getText(new Range(end.with({ character: 0 }), end))
+      const current = offer?.document === document && offer.start.line === end.line ? offer : undefined
+      // In JavaScript and TypeScript, VS Code 1.114 takes `#` for a letter. It only filters the list that is open.
+      if (change.text === '#' && (current || IN_LINK.test(before.slice(0, -1)))) {
+        offer = undefined
+        void reopen()
+      } else if (current) {
+        const wasComplete = current.isComplete
+        closeIfComplete(current, end)
+        // `SPEC-1` was complete, but the link goes on to be `SPEC-12`.
+        const typed = typedUpTo(current, end)
+        const goesOn = typed && change.text.length === 1 && current.labels.some((label) => label.startsWith(typed))
+        if (wasComplete && !current.isComplete && goesOn) void reopen()
+      }
+    },
+  }
+}
