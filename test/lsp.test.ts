@@ -209,6 +209,7 @@ describe('completion', () => {
     ['a.py', '# @decision ‸', ['DEC-1', 'docs/search.md']],
     ['a.sql', '-- @decision DEC-1,\n--   ‸', ['DEC-1', 'docs/search.md']],
     ['src/a.ts', '// @decision ../‸', ['../docs/search.md', 'DEC-1']],
+    ['z.ts', '// @spec SPEC-1#fines-‸', ['FR-1', 'FR-2', 'due', 'fines', 'holidays']],
     ['a.html', '<!-- @spec SPEC-1#‸ -->', ['FR-1', 'FR-2', 'due', 'fines', 'holidays']],
     [TASK, '---\nid: TASK-1\ndecisions: [‸\n---\n', ['DEC-1', 'docs/search.md']],
     [CONFIG, 'links:\n  - paths: [src/]\n    specs:\n      - docs/search.md#‸', ['ranking', 'search']],

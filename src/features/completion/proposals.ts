@@ -28,7 +28,7 @@ export function proposeTargets(project: Project, typing: Typing): Proposal[] {
   const { file, typed } = typing
   const base = file === CONFIG_FILE ? '' : file
   const { scoreOf, likely } = rankTargets(project, typing)
-  const { spellFile, spellSection } = createSpeller(graph, typed, base)
+  const { spellFile, spellSection } = createSpeller(graph, typing, base)
   const rank = (candidates: [text: string, Edge][]): Proposal[] =>
     candidates
       .map(([text, edge]) => ({ text, edge, score: scoreOf(edge) }))
@@ -84,8 +84,11 @@ const listRequirements = (graph: Graph, to: Artifact): [string, Edge][] =>
     return found && found.kind === 'artifact' && found.section === section ? [[id, { to, section }]] : []
   })
 
-function createSpeller(graph: Graph, typed: string, base: string) {
-  const links = graph.comments.flatMap(({ found }) => (found.kind === 'artifact' ? found : []))
+function createSpeller(graph: Graph, { file, before, typed }: Typing, base: string) {
+  // A half-typed link is no example: `#cap-` already finds "Cap".
+  const line = before.split('\n').length
+  const others = graph.comments.filter((comment) => comment.file !== file || comment.annotation.line !== line)
+  const links = others.flatMap(({ found }) => (found.kind === 'artifact' ? found : []))
   const byPath = links.filter(({ artifact, head }) => head && artifact.type === 'doc')
   const hasExtension = byPath.filter(({ head }) => isMarkdown(head)).length * 2 >= byPath.length
   const example = (isRelative(typed) ? './' : '') + (hasExtension ? 'a.md' : 'a')

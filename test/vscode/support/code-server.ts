@@ -74,7 +74,6 @@ export async function openWindow(root) {
   await context.request.post(`${url}/login`, { form: { password } })
   const page = await context.newPage()
   onTestFinished(async () => {
-    await page.screenshot({ path: '/tmp/editor-shot.png' }) // DEBUG
     // Leaving the page ends its extension host, which a closed page would leave waiting for a new connection.
     await page.goto('about:blank').catch(() => undefined)
     await context.close()
