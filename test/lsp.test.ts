@@ -363,8 +363,8 @@ describe('quick fixes', () => {
     expect(await titlesAt('‸// @spec SPEC-1#finse, SPEC-1#finez, SPEC-1#finse')).toEqual([
       'SPEC-1#finse (1:10): Change to #fines',
       'SPEC-1#finse: Change to #fines in all 2 places',
-      'SPEC-1#finse (1:38): Change to #fines',
       'SPEC-1#finez (1:24): Change to #fines',
+      'SPEC-1#finse (1:38): Change to #fines',
     ])
   })
 

@@ -38,13 +38,16 @@ test('a checkout that deletes or moves a spec counts, though its tab is open', a
 
   git(root, 'checkout', 'deleted')
   await expect.poll(editor.errors).toBe(KNOWN_ERRORS + 1)
+
+  // A new server has never seen the file. While there is no server, there are no errors.
+  const stopped = editor.page.waitForFunction(() =>
+    /^\D*0/.test(document.getElementById('status.problems').textContent),
+  )
+  await Promise.all([stopped, editor.command('Contextia: Restart Server')])
+  await expect.poll(editor.errors).toBe(KNOWN_ERRORS + 1)
+
   git(root, 'checkout', 'moved')
   await expect.poll(editor.errors).toBe(0)
-
-  // A new server has never seen the file.
-  await editor.command('Contextia: Restart Server')
-  git(root, 'checkout', 'deleted')
-  await expect.poll(editor.errors).toBe(KNOWN_ERRORS + 1)
 })
 
 describe('the package', () => {

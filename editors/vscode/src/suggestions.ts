@@ -20,6 +20,7 @@ interface Offer {
   isComplete: boolean
 }
 
+const CLOSE_LIST = 'hideSuggestWidget'
 const IN_LINK = /\S(spec|test|decision|norm):?\s.*\S$/i
 
 export interface Suggestions {
@@ -33,11 +34,11 @@ export function createSuggestions(): Suggestions {
   let cursor: Position | undefined
   let isOurRequest = false
 
-  const close = () => commands.executeCommand('hideSuggestWidget')
-  async function reopen(): Promise<void> {
-    await close()
+  /** As one command. Between two, a late list could open, and VS Code ignores a trigger while one is open. */
+  function reopen(): void {
     isOurRequest = true
-    await commands.executeCommand('editor.action.triggerSuggest', { auto: true })
+    const trigger = { command: 'editor.action.triggerSuggest', args: { auto: true } }
+    commands.executeCommand('runCommands', { commands: [CLOSE_LIST, trigger] })
   }
 
   const typedUpTo = ({ document, start }: Offer, end: Position): string | undefined =>
@@ -75,15 +76,15 @@ export function createSuggestions(): Suggestions {
       // In JavaScript and TypeScript, VS Code 1.114 takes `#` for a letter, so it opens no list in a comment.
       if (change.text === '#' && (current || IN_LINK.test(before.slice(0, -1)))) {
         offer = undefined
-        void reopen()
+        reopen()
       } else if (current) {
         const wasComplete = current.isComplete
         current.isComplete = isOffered(current, end)
-        if (current.isComplete) void close()
+        if (current.isComplete) commands.executeCommand(CLOSE_LIST)
         // `SPEC-1` was complete, but the link goes on to be `SPEC-12`.
         const typed = typedUpTo(current, end)
         const goesOn = typed && change.text.length === 1 && current.labels.some((label) => label.startsWith(typed))
-        if (wasComplete && !current.isComplete && goesOn) void reopen()
+        if (wasComplete && !current.isComplete && goesOn) reopen()
       }
     },
   }
