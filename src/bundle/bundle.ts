@@ -25,7 +25,7 @@ export interface BundlePlan {
 }
 
 /** The share of the budget for naming further sections. A title costs a tenth of a short section's text. */
-const FURTHER_SHARE = 1 / 6
+const FURTHER_SHARE = 1 / 4
 const MIN_FURTHER = 60
 
 export function assemble(plan: BundlePlan, renderCache: RenderCache): Bundle {

@@ -5,7 +5,7 @@ import type { Listing } from '../bundle/listing.ts'
 import { layOutPaths, planFiles } from '../bundle/path-bundles.ts'
 import type { Focus } from '../bundle/select.ts'
 import { planTask } from '../bundle/task-bundle.ts'
-import type { Bundle, View } from '../bundle/types.ts'
+import type { Bundle, Choice, View } from '../bundle/types.ts'
 import { createNearMisses } from '../graph/near-misses.ts'
 import { isMarkdown, type Span } from '../model/artifact.ts'
 import type { AskedDepth, Profile } from '../model/config.ts'
@@ -61,14 +61,20 @@ function planPlaces(project: Project, view: View, { files, places, removals }: F
  * come as in an emitted bundle, unless a smaller budget can't hold that. Where nothing else governs the files, the
  * likely documents are named.
  */
-function addGuesses(project: Project, view: View, plan: BundlePlan, subject: FileSubject, query?: string): BundlePlan {
-  if (subject.files.length === 0) return plan
+function addGuesses(project: Project, view: View, whole: BundlePlan, subject: FileSubject, query?: string): BundlePlan {
+  if (subject.files.length === 0) return whole
   const isChange = query !== undefined || subject.removals !== undefined
-  const isUnlinked = query === undefined && hasOnlyConventions(plan.choices)
-  const isTooLong = () =>
-    plan.budget < view.config.pathMaxTokens &&
-    plan.choices.reduce((sum, one) => sum + renderItem(one, one.asked, project.renderCache).size, 0) > plan.budget
-  const isCut = isChange || (plan.choices.some(({ artifact }) => holdsConventions(artifact)) && isTooLong())
+  const sizeOf = (choice: Choice) => renderItem(choice, choice.asked, project.renderCache).size
+  const isTooLong =
+    !isChange &&
+    whole.budget < view.config.pathMaxTokens &&
+    whole.choices.reduce((sum, choice) => sum + sizeOf(choice), 0) > whole.budget
+  // An item that has no room for its text still costs about 50 tokens, and a line in the list of likely documents 10.
+  const isOnlyListed = (choice: Choice) => isTooLong && choice.reason === 'mention' && sizeOf(choice) > whole.budget / 4
+  const rest = whole.choices.filter((choice) => !isOnlyListed(choice))
+  const isUnlinked = query === undefined && hasOnlyConventions(rest)
+  const plan = isUnlinked ? { ...whole, choices: rest } : whole
+  const isCut = isChange || (isTooLong && plan.choices.some(({ artifact }) => holdsConventions(artifact)))
   if (!isCut && !isUnlinked) return plan
 
   const rules = searchRules(project, subject, query)
@@ -78,7 +84,8 @@ function addGuesses(project: Project, view: View, plan: BundlePlan, subject: Fil
   if (isChange && declared.size === 0 && ranked.choices.length > 0) ranked.opening = openWithGuesses(ranked.choices)
   if (!isUnlinked) return ranked
   const unread = rules.filter(({ artifact }) => !isChange && (isCut || !declared.has(artifact)))
-  return addLikely(project, ranked, subject.files, unread)
+  const linked = whole.choices.filter(isOnlyListed).map(({ artifact }) => artifact)
+  return addLikely(project, ranked, subject.files, unread, linked)
 }
 
 export function planLive(project: Project, subject: Subject, options: LiveOptions): BundlePlan {

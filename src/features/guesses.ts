@@ -3,11 +3,12 @@ import type { BundlePlan } from '../bundle/bundle.ts'
 import { addSearchHits, isAllowed, type TitledHit } from '../bundle/search-hits.ts'
 import type { Choice, View } from '../bundle/types.ts'
 import type { ImplicitLink } from '../graph/implicit-links.ts'
+import type { Artifact, Span } from '../model/artifact.ts'
 import { ContextiaError } from '../model/error.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { alternate } from '../model/order.ts'
 import { overlaps } from '../model/spans.ts'
-import { findDecision } from '../rank/decisions.ts'
+import { findDecision, isBackground } from '../rank/decisions.ts'
 import { readConventions } from '../workspace/conventions.ts'
 import type { Project } from '../workspace/project.ts'
 import type { Subject } from './lookup.ts'
@@ -21,16 +22,29 @@ const ABOUT_GUESSES = 'What is marked as found by search is a guess from its wor
  */
 const LIMITS = {
   decision: { given: 0.5, named: 0, documents: 3 },
-  doc: { given: 0.7, named: 0.5, documents: 3 },
+  doc: { given: 0.8, named: 0.5, documents: 2 },
   other: { given: 0.5, named: 0, documents: Infinity },
 }
 
+/** A long section of plain Markdown that is beside the point costs as much as five rules, so it must be about the best hit. */
+const LONG_DOC_SECTION = { characters: 1200, given: 0.95 }
+
+/** The least score at which a section that names a file comes with a request about that file. */
+const MIN_MENTION_SCORE = 0.7
+
+const lengthOf = ({ body }: Artifact, span: Span): number =>
+  body
+    .split('\n')
+    .slice(...span)
+    .join('\n').length
+
 type Kind = keyof typeof LIMITS
 
-/** Plain Markdown that the files link is their spec, and counts as one. */
+/** Plain Markdown that the files are declared to follow is their spec, and counts as one. */
 function kindOf({ artifact }: SectionHit, declared: Choice[]): Kind {
   if (artifact.type === 'decision' || findDecision(artifact)) return 'decision'
-  return artifact.type === 'doc' && !declared.some((choice) => choice.artifact === artifact) ? 'doc' : 'other'
+  const isLinked = declared.some((choice) => choice.artifact === artifact && choice.reason !== 'mention')
+  return artifact.type === 'doc' && !isLinked ? 'doc' : 'other'
 }
 
 /** `hits` are best first, and so is the result. */
@@ -39,7 +53,11 @@ function keepStrong(hits: SectionHit[], declared: Choice[]): SectionHit[] {
   return hits.filter((hit) => {
     const kind = kindOf(hit, declared)
     const given = getOrCreate(documents, kind, () => new Set<string>())
-    const isStrong = hit.score >= LIMITS[kind].given && (given.has(hit.file) || given.size < LIMITS[kind].documents)
+    const isLong = kind === 'doc' && lengthOf(hit.artifact, hit.span) > LONG_DOC_SECTION.characters
+    const isStrong =
+      hit.score >= (isLong ? LONG_DOC_SECTION : LIMITS[kind]).given &&
+      !(kind === 'decision' && isBackground(hit.title)) &&
+      (given.has(hit.file) || given.size < LIMITS[kind].documents)
     if (isStrong) given.add(hit.file)
     return isStrong
   })
@@ -67,13 +85,12 @@ export function narrowImplicitLinks(view: View, files: string[], { hits }: Query
   const named: TitledHit[] = []
   function narrow(link: ImplicitLink): ImplicitLink[] {
     const { to: artifact, how } = link
-    const lines = artifact.body.split('\n')
     const section = link.section ?? findDecision(artifact)
-    const span = section?.span ?? [0, lines.length]
+    const span = section?.span ?? [0, artifact.body.split('\n').length]
     const isFound = hits.some(
-      (hit) => hit.artifact === artifact && hit.score >= LIMITS.other.given && overlaps(hit.span, span),
+      (hit) => hit.artifact === artifact && hit.score >= MIN_MENTION_SCORE && overlaps(hit.span, span),
     )
-    const isShort = lines.slice(...span).join('\n').length <= SHORT_TARGET
+    const isShort = lengthOf(artifact, span) <= SHORT_TARGET
     if (isShort || (section && (how === 'cited' || isFound))) return [{ ...link, section }]
     if (isAllowed(view, artifact))
       named.push({ artifact, section: section?.name ?? '', title: section?.label || artifact.title, span, score: 0 })

@@ -49,12 +49,20 @@ export function describeLikely(project: Project, opening: string, likely: (Secti
   return end === -1 ? lines : lines.slice(0, end)
 }
 
-/** `rules` are in scope for the files, best first, and the plan may not give them. */
-export function addLikely(project: Project, plan: BundlePlan, files: string[], rules: RuleHit[]): BundlePlan {
+/** The plan may not give `rules`, which are in scope for the files, nor the documents that they link implicitly. Both are best first. */
+export function addLikely(
+  project: Project,
+  plan: BundlePlan,
+  files: string[],
+  rules: RuleHit[],
+  linked: Artifact[],
+): BundlePlan {
   const strong = rules.filter(({ score }) => score >= MIN_RULE_SCORE.given)
   const conventions = [...new Set(strong.map(({ artifact }) => artifact))].slice(0, MAX_CONVENTIONS)
   const hits = findLikely(project, files)
-  const entries = describeLikely(project, `## ${HEADING}`, alternate<SectionHit | Artifact>(hits, conventions))
+  const others = linked.filter((artifact) => !hits.some((hit) => hit.artifact.file === artifact.file))
+  const likely = alternate(alternate<SectionHit | Artifact>(hits, others), conventions)
+  const entries = describeLikely(project, `## ${HEADING}`, likely)
   if (entries.length === 0) return plan
   return {
     ...plan,
