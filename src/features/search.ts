@@ -14,7 +14,7 @@ import { findForeignWords, type RankedPassage, rankPassages } from '../rank/sect
 import { findSnippet } from '../rank/snippet.ts'
 import { profileFile, termsIn } from '../rank/file-profile.ts'
 import { readCorpus } from '../workspace/corpus.ts'
-import { readHistory } from '../workspace/history.ts'
+import { readHistory } from '../workspace/git/history.ts'
 import { type Project, readProjectFile } from '../workspace/project.ts'
 import type { Places } from './places.ts'
 

@@ -2,12 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { getOrCreate } from '../model/maps.ts'
-import { realPath } from './disk.ts'
-import { findCommonFolder } from './git/run.ts'
-import { foldersUpFrom } from './root.ts'
-
-const findTop = (path: string): string | undefined =>
-  [...foldersUpFrom(realPath(path))].find((folder) => existsSync(join(folder, '.git')))
+import { findCommonFolder, findTop } from './git/run.ts'
 
 /** Gives the project's root in the checkout that a path lies in. Nothing for a path outside its repository. */
 export function createCheckoutFinder(root: string): (path: string) => string | undefined {

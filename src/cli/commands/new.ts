@@ -20,7 +20,8 @@ export function run(name: string, flags: Flags): void {
       `There is no type "${name}". ${didYouMean(nearest(name, types)) ?? `Choose from ${types.join(', ')}.`}`,
     )
 
-  const created = createArtifact(openProject(flags).project, { ...flags, type, specs: flags.spec })
+  const { warning, ...created } = createArtifact(openProject(flags).project, { ...flags, type, specs: flags.spec })
   const advice = type === 'plan' && !flags.task ? ' Add "task:" to it, so that it reaches a bundle.' : ''
   report(flags, created, ({ id, file }) => `Wrote ${id} to ${file}.${advice}`)
+  if (warning) process.stderr.write(`contextia: ${warning}\n`)
 }

@@ -5,14 +5,15 @@ import { idKey } from '../../graph/targets.ts'
 import { type ArtifactType, CONTEXTIA_FOLDER, KINDS, type LinkKey } from '../../model/artifact.ts'
 import { ContextiaError, describeError, errorCode } from '../../model/error.ts'
 import { isOutside, WINDOWS_DEVICE_NAME } from '../../model/paths.ts'
+import { listSome } from '../../model/wording.ts'
 import { parseArtifact } from '../../parse/artifact.ts'
 import { normalizePath } from '../../parse/globs.ts'
 import { pathInSource } from '../../sources/preset.ts'
 import { presetOf } from '../../sources/presets.ts'
-import { readAcrossBranches } from '../../workspace/branches.ts'
 import { dayOf } from '../../workspace/clock.ts'
 import { fromRoot, realPath } from '../../workspace/disk.ts'
 import { applyChange } from '../../workspace/edits.ts'
+import { readAcrossBranches } from '../../workspace/git/branches.ts'
 import type { Project } from '../../workspace/project.ts'
 import { listBelow } from '../../workspace/walk.ts'
 import { findTarget, findTask } from '../lookup.ts'
@@ -62,6 +63,8 @@ export interface NewArtifact {
 export interface Created {
   id: string
   file: string
+  /** Why another branch may have that ID. */
+  warning?: string
 }
 
 export function createArtifact(project: Project, request: NewArtifact): Created {
@@ -88,10 +91,14 @@ export function createArtifact(project: Project, request: NewArtifact): Created 
   const text = body ?? headings.map((heading) => `## ${heading}`).join('\n\n')
   const folder = `${CONTEXTIA_FOLDER}/${KINDS[type].folder}`
   if (request.id === undefined) {
-    const taken = [...listTakenIds(project).map(({ id }) => id), ...listBranchIds(project)]
+    const branches = listBranchIds(project)
+    const taken = [...listTakenIds(project).map(({ id }) => id), ...branches.ids]
     for (const ids = countOn(taken, `${KINDS[type].prefix}-`); ;) {
       const created = writeNew(project.root, folder, ids.next().value, fields, text)
-      if (created) return created
+      if (!created) continue
+      return branches.unread
+        ? { ...created, warning: `Another branch may have ${created.id} too. ${branches.unread}` }
+        : created
     }
   }
 
@@ -112,7 +119,7 @@ export function createArtifact(project: Project, request: NewArtifact): Created 
   throw new ContextiaError(holder ? `${id} is already the ID of ${holder.file}.` : `${folder}/${id}.md exists already.`)
 }
 
-interface TakenId extends Created {
+interface TakenId extends Pick<Created, 'id' | 'file'> {
   /** Zero padding makes no difference to it. */
   isAlias?: true
 }
@@ -140,14 +147,25 @@ function toScope(root: string, path: string): string {
   return negation + scope
 }
 
-/** The IDs that other branches may have: each file's `id`, and the start of its name. */
-function listBranchIds({ root, config }: Project): string[] {
+const ID_IN_NAME = /(?:^|[/\\])([a-z]+-\d+)[^/\\]*$/i
+
+/** The IDs that other branches may have: each file's `id`, and the start of its name. `unread` says why some may be missing. */
+function listBranchIds({ root, config }: Project): { ids: string[]; unread?: string } {
   const counting = config.sources.filter((source) => 'reservedId' in presetOf(source)).map(({ path }) => path)
-  return readAcrossBranches(root, [CONTEXTIA_FOLDER, ...counting]).flatMap(({ path, text }) =>
-    [/^id: *["']?([^\s"']+)/im.exec(text), /(?:^|[/\\])([a-z]+-\d+)[^/\\]*$/i.exec(path)].flatMap(
-      (match) => match?.[1] ?? [],
-    ),
-  )
+  try {
+    const files = readAcrossBranches(root, [CONTEXTIA_FOLDER, ...counting])
+    const ids = files.flatMap(({ path, text = '' }) =>
+      [/^id: *["']?([^\s"']+)/im.exec(text), ID_IN_NAME.exec(path)].flatMap((match) => match?.[1] ?? []),
+    )
+    const read = new Set(files.flatMap(({ path, text }) => (text === undefined ? [] : path)))
+    const unknown = [...new Set(files.map(({ path }) => path))].filter(
+      (path) => !read.has(path) && !ID_IN_NAME.test(path),
+    )
+    return { ids, ...(unknown.length > 0 && { unread: `This partial clone lacks the text of ${listSome(unknown)}.` }) }
+  } catch (error) {
+    if (error instanceof ContextiaError) return { ids: [], unread: error.message }
+    throw error
+  }
 }
 
 /** The IDs that follow the highest number that `ids` have after `prefix`, with as many digits as that. */

@@ -1,7 +1,8 @@
 // Files as git has stored them.
 import { ContextiaError } from '../../model/error.ts'
+import { listSome } from '../../model/wording.ts'
 import { decode } from '../../parse/encoding.ts'
-import { ask, createRelativizer, demand, toFields } from './run.ts'
+import { ask, createRelativizer, demand, demandLines, NOT_FETCHED, toFields } from './run.ts'
 
 /** A commit's files by their root-relative path, if `isWanted` by that. */
 export function readCommit(root: string, commit: string, isWanted: (file: string) => boolean): Map<string, Buffer> {
@@ -11,17 +12,33 @@ export function readCommit(root: string, commit: string, isWanted: (file: string
     const file = path && relativize(path)
     return file && isWanted(file) ? { id: id!, file } : []
   })
-  return new Map(
-    readBlobs(
-      root,
-      blobs.map(({ id }) => id),
-    ).map((bytes, index) => {
-      const { file } = blobs[index]!
-      if (!bytes) throw new ContextiaError(`This clone lacks ${file} as it was at ${commit}.`)
-      return [file, bytes]
-    }),
-  )
+  const ids = blobs.map(({ id }) => id)
+  function refuse(isMissing: (id: string, index: number) => boolean): void {
+    const files = blobs.flatMap(({ id, file }, index) => (isMissing(id, index) ? file : []))
+    if (files.length === 0) return
+    const short = commit.slice(0, 12)
+    throw new ContextiaError(
+      `This clone lacks what ${listSome(files)} held at ${short}, and ${NOT_FETCHED} To have git fetch it, run: git diff --shortstat ${short}`,
+    )
+  }
+  try {
+    const contents = readBlobs(root, ids)
+    refuse((_, index) => !contents[index])
+    return new Map(blobs.map(({ file }, index) => [file, contents[index]!]))
+  } catch (error) {
+    const missing = listMissing(root, [`${commit}^{tree}`])
+    refuse((id) => missing.has(id))
+    throw error
+  }
 }
+
+/** The IDs of what lies below some trees, and a partial clone lacks. */
+export const listMissing = (root: string, trees: string[]): Set<string> =>
+  new Set(
+    demandLines(root, ['rev-list', '--objects', '--missing=print', '--stdin'], trees).flatMap((line) =>
+      line.startsWith('?') ? line.slice(1) : [],
+    ),
+  )
 
 /** Each by its ID, or another name that git knows it by. Nothing for one that the clone lacks. */
 export function readBlobs(root: string, names: string[]): (Buffer | undefined)[] {

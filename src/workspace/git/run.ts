@@ -1,10 +1,16 @@
 // The one place that starts git. Only commands and live answers ask it: nothing that is emitted may depend on it.
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process'
-import { posix } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join, posix } from 'node:path'
 import { ContextiaError } from '../../model/error.ts'
+import { realPath } from '../disk.ts'
+import { foldersUpFrom } from '../root.ts'
 
 /** Without optional locks, a question never gets in the way of a git command that the user runs meanwhile. */
 const SETTINGS = ['--no-optional-locks', '-c', 'core.quotePath=false']
+/** A partial clone would otherwise fetch what it lacks. Older versions of git know only the second, a list of the allowed protocols. */
+const NO_FETCHING = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' }
+const MAX_MESSAGE_LENGTH = 1000
 
 export const spawnGit = (
   root: string,
@@ -17,8 +23,7 @@ export const spawnGit = (
     maxBuffer: 2 ** 30,
     windowsHide: true,
     ...options,
-    // A partial clone would otherwise fetch what it lacks.
-    env: { ...process.env, GIT_NO_LAZY_FETCH: '1', ...options.env },
+    env: { ...process.env, ...NO_FETCHING, ...options.env },
   })
 
 /** For a question to which "no" is an answer. */
@@ -27,17 +32,40 @@ export function ask(root: string, ...args: string[]): string | undefined {
   return status === 0 ? stdout.toString().trim() : undefined
 }
 
+export const NOT_FETCHED = 'Contextia fetches nothing.'
+
+/** Throws with all that git has said, since its advice comes after the first line. */
 export function demand(...[root, args, options]: Parameters<typeof spawnGit>): Buffer {
   const { error, status, stdout, stderr } = spawnGit(root, args, options)
   if (error) throw new ContextiaError(`This needs git, which could not be run: ${error.message}`)
-  if (status !== 0)
-    throw new ContextiaError(
-      `git ${args.find((arg) => !/^-|=/.test(arg))} failed: ${stderr.toString().trim().split('\n')[0]}`,
-    )
-  return stdout
+  if (status === 0) return stdout
+  const said = stderr
+    .toString()
+    .trim()
+    .replace(/\s*\n\s*/g, ' ')
+    .slice(0, MAX_MESSAGE_LENGTH)
+  const failure = `git ${args.find((arg) => !/^-|=/.test(arg))} failed: ${said}`
+  // Git translates its messages, so a partial clone is told by its config.
+  const isPartial = ask(root, 'config', '--get-regexp', '^remote\\..*\\.promisor$', 'true') !== undefined
+  throw new ContextiaError(
+    isPartial
+      ? `${failure}. This is a partial clone, and ${NOT_FETCHED} A clone without --filter has all files.`
+      : failure,
+  )
 }
 
+/** For a command that reads lines and prints lines. */
+export const demandLines = (root: string, args: string[], lines: string[] = []): string[] =>
+  demand(root, args, { input: lines.map((line) => `${line}\n`).join('') })
+    .toString()
+    .split('\n')
+    .filter(Boolean)
+
 export const toFields = (output: Buffer): string[] => output.toString().normalize('NFC').split('\0').filter(Boolean)
+
+/** The top folder of the checkout that a path lies in. It asks no git, which may be missing or refuse the folder. */
+export const findTop = (path: string): string | undefined =>
+  [...foldersUpFrom(realPath(path))].find((folder) => existsSync(join(folder, '.git')))
 
 /** The `.git` folder that all worktrees of a repository share. */
 export const findCommonFolder = (top: string): string | undefined =>

@@ -1,0 +1,58 @@
+// What other branches and worktrees hold, so that a new artifact takes a number that none of them has.
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { isMarkdown } from '../../model/artifact.ts'
+import { decode } from '../../parse/encoding.ts'
+import { readIfThere, statIfThere } from '../disk.ts'
+import { listMissing, readBlobs } from './objects.ts'
+import { demand, demandLines, findTop } from './run.ts'
+
+export interface BranchFile {
+  /** From the folder that was asked for. */
+  path: string
+  /** Nothing if a partial clone lacks it. */
+  text: string | undefined
+}
+
+/**
+ * Every version of the Markdown in some root-relative folders: on each local and remote branch, and as each worktree
+ * has it on the disk. None outside a repository. Nothing is fetched, and it throws if git can't list the files.
+ */
+export function readAcrossBranches(root: string, folders: string[]): BranchFile[] {
+  if (!findTop(root)) return []
+  return [...readCommitted(root, folders), ...readWorktrees(root, folders)]
+}
+
+function readCommitted(root: string, folders: string[]): BranchFile[] {
+  const tips = demandLines(root, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes'])
+  const names = tips.flatMap((tip) => folders.map((folder) => `${tip}:./${folder}`))
+  const found = demandLines(root, ['cat-file', '--batch-check=%(objectname)'], names)
+  const trees = [...new Set(found.filter((line) => !line.includes(' ')))]
+  if (trees.length === 0) return []
+
+  // Most branches share most files, so each tree is listed by how it differs from the one before. That needs no contents.
+  const [emptyTree] = demandLines(root, ['hash-object', '-t', 'tree', '--stdin'])
+  const input = trees.map((tree, at) => `${trees[at - 1] ?? emptyTree} ${tree}\n`).join('')
+  const diff = demand(findTop(root)!, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], { input }).toString()
+  const blobs = [...diff.matchAll(/:\d+ 100\d+ \w+ (\w+) \w\0([^\0]+)\0/g)]
+    .map(([, id, path]) => ({ id: id!, path: path! }))
+    .filter(({ path }) => isMarkdown(path))
+
+  const missing = listMissing(root, trees)
+  const ids = [...new Set(blobs.map(({ id }) => id))].filter((id) => !missing.has(id))
+  const texts = new Map(readBlobs(root, ids).map((bytes, at) => [ids[at], bytes && (decode(bytes) ?? '')]))
+  return blobs.map(({ id, path }) => ({ path, text: texts.get(id) }))
+}
+
+function readWorktrees(root: string, folders: string[]): BranchFile[] {
+  const [prefix = ''] = demandLines(root, ['rev-parse', '--show-prefix'])
+  return demandLines(root, ['worktree', 'list', '--porcelain'])
+    .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? [])
+    .flatMap((top) => folders.map((folder) => join(top, prefix, folder)))
+    .filter((folder) => statIfThere(folder)?.isDirectory())
+    .flatMap((folder) =>
+      readdirSync(folder, { recursive: true, encoding: 'utf8' })
+        .filter(isMarkdown)
+        .map((path) => ({ path, text: readIfThere(join(folder, path)) ?? '' })),
+    )
+}
