@@ -69,6 +69,20 @@ describe('spec-kit', () => {
     expect(readFile(root, 'dist/context/index.md')).toContain('Tests come first.')
   })
 
+  test('reads features with a prefix or in a folder, but none that is archived', async () => {
+    const folders = ['FIN-003-pay', 'billing/004-tax', 'archive/005-old', 'notes']
+    const root = makeProject({
+      ...FILES,
+      ...Object.fromEntries(folders.map((folder) => [`specs/${folder}/spec.md`, feature('Charge once.')])),
+      'a.ts': '// @spec FIN-003-pay#FR-001, billing/004-tax#FR-001, 004-tax\n',
+    })
+    expect(await summarize(root)).toEqual({
+      ids: ['001-login', '002-cart', 'FIN-003-pay', 'billing/004-tax', 'constitution'],
+      governed: ['a.ts'],
+      findings: [],
+    })
+  })
+
   test('names the features that share a requirement ID', async () => {
     const { diagnostics } = await compile({ root: makeProject({ ...FILES, 'a.ts': '// @spec FR-001\n' }) })
     expect(diagnostics.find(({ severity }) => severity === 'error').message).toBe(
@@ -97,6 +111,23 @@ describe('kiro', () => {
       'a.ts': '// @spec cart#2.2\n',
     })
     expect(context(root, 'a.ts').match(/WHEN \w+/g)).toEqual(['WHEN refunded'])
+  })
+
+  test.each([
+    'Yêu cầu 2',
+    'Exigence n° 2 : Paiement',
+    '要件２',
+    '需求2：支付',
+    'Требование 2',
+    'आवश्यकता 2',
+    '요구사항 2',
+  ])('reads the heading %s', async (heading) => {
+    const root = makeProject({
+      ...source('kiro', '.kiro'),
+      [REQUIREMENTS]: `# Cart\n\n### ${heading}\n\n1. WHEN paid\n`,
+      'a.ts': '// @spec cart#2.1\n',
+    })
+    expect(await summarize(root)).toEqual({ ids: ['cart'], governed: ['a.ts'], findings: [] })
   })
 
   test('applies steering files as their inclusion says', async () => {
@@ -189,6 +220,36 @@ describe('adr', () => {
     expect((await summarize(makeProject(records(name, 'README.md', 'template.md')))).ids).toEqual([id])
   })
 
+  test.each([
+    ['## Status\n\nSuperceded by [2. SQL](0002-b.md)', true],
+    ['## Status\n\nAccepted\n\nSuperceded by [2. Partly SQL](0002-b.md)', true],
+    ['Status: Accepted, superseded by ADR 2', true],
+    ['| Status | Date |\n|:--|:--|\n| Superseded by [ADR-0002](0002-b.md) | 2025-01-19 |', true],
+    ['## Status\n\n| Date | Status |\n|-|-|\n| 2024-01-01 | Accepted |\n| 2025-01-01 | Superseded by ADR 2 |', true],
+    ['Status: Accepted, partially superseded by ADR 2', false],
+    ['Status: Superseded in part by ADR 2', false],
+    ['Status: Accepted (the cache section is superseded by ADR 2)', false],
+    ['## Status\n\nAccepted\n\nSuperseded by ADR 2 in part', false],
+    ['Status: Accepted, will be superseded by ADR 2', false],
+    ['## Options\n\n| Option | Status |\n|-|-|\n| CSV | Rejected |', false],
+  ])('with %j, it is replaced: %s', async (status, isReplaced) => {
+    const files = { ...records('0002-b.md'), 'adr/0001-a.md': `# A\n\n${status}\n`, 'a.ts': '// @decision ADR-0001\n' }
+    const { diagnostics } = await compile({ root: makeProject(files) })
+    expect(diagnostics.map(({ suggestion }) => suggestion)).toEqual(isReplaced ? ['Link ADR-0002 instead.'] : [])
+  })
+
+  test.each([
+    ['Superceded', ['retired-link a.ts:1:14']],
+    ['Superseded in part', []],
+  ])('with the status %s in its frontmatter, a link gives %j', async (status, findings) => {
+    const files = {
+      ...records(),
+      'adr/0001-a.md': `---\nstatus: ${status}\n---\n# A\n`,
+      'a.ts': '// @decision ADR-0001\n',
+    }
+    expect((await summarize(makeProject(files))).findings).toEqual(findings)
+  })
+
   test('tells categories apart by their folder where a number repeats', async () => {
     const root = makeProject({
       ...records('db/0001-sql.md', 'ui/0001-react.md', 'ui/0002-css.md'),
@@ -237,6 +298,16 @@ describe('backlog', () => {
   test('closes a task by the last status or by its folder, and ignores zero padding', async () => {
     const { diagnostics, index } = await compile({ root: makeProject(FILES) })
     expect([diagnostics, Object.keys(index.tasks)]).toEqual([[], ['TASK-003']])
+  })
+
+  test('init finds the folder that its config names, and the statuses there count', async () => {
+    const root = makeProject({
+      'app/backlog.config.yml': 'backlog_directory: ./planning/\nstatuses: [Ideas, Shipped]\n',
+      'app/planning/tasks/task-1 - A.md': task('TASK-1', 'Shipped'),
+      'app/planning/tasks/task-2 - B.md': task('TASK-2', 'Ideas'),
+    })
+    contextia(root, ['init', '--agents', 'none'])
+    expect(Object.keys((await compile({ root })).index.tasks)).toEqual(['TASK-2'])
   })
 
   test('new takes no ID of a draft, a subtask or an archived task', () => {

@@ -1,10 +1,11 @@
-// Architecture decision records. An ADR states its status in whatever way its template did.
+// Architecture decision records.
 import posix from 'node:path/posix'
 import type { Artifact } from '../model/artifact.ts'
 import { groupBy } from '../model/maps.ts'
 import { foldersAbove, isWithin, parentOf } from '../model/paths.ts'
-import { withoutCode } from '../parse/blocks.ts'
-import { definePreset, hyphenate, MAX_STATUS_LENGTH, normalizeStatus, pathInSource, type PresetFile } from './preset.ts'
+import { flatten } from '../parse/values.ts'
+import { findStatus, readSupersession, toStatus } from './adr-status.ts'
+import { definePreset, hyphenate, pathInSource, type PresetFile } from './preset.ts'
 
 /**
  * `0007-title.md`, `adr_7.md`, `20240131-title.md` or `WEB-ADR-0007-title.md`. The first group is the name up to the end
@@ -22,7 +23,13 @@ export const adrPreset = definePreset(
     locate,
     relate: (places) => [...groupBy(places, plainIdOf).values()].flatMap(nameRecords),
   },
-  { files: FILE, type: 'decision', id: toId, finish: readStatus },
+  {
+    files: FILE,
+    type: 'decision',
+    id: toId,
+    fields: { status: (record, { value }) => (record.status = toStatus(flatten(value))) },
+    finish: readStatus,
+  },
 )
 
 const FOLDER_NAME = /(?:^|[/._ -])(?:adrs?|decisions|decision[-_ ]?(?:records?|logs?))$/i
@@ -39,9 +46,7 @@ function locate(files: string[], read: (file: string) => string): string[] {
   const folderOf = (file: string) => findDecisionFolder(file) ?? parentOf(file).slice(0, -1)
   function isRecord(file: string): boolean {
     const text = read(file)
-    return (
-      /adr/i.test(FILE.exec(file)![1]!) || (/^#+ +decision\b/im.test(text) && findStatus(toLines(text)) !== undefined)
-    )
+    return /adr/i.test(FILE.exec(file)![1]!) || (/^#+ +decision\b/im.test(text) && findStatus(text) !== undefined)
   }
   return [...groupBy(numbered, folderOf)].flatMap(([folder, inFolder]) =>
     FOLDER_NAME.test(folder) || inFolder.filter(isRecord).length * 2 > inFolder.length ? folder : [],
@@ -75,20 +80,12 @@ function nameRecords(places: PresetFile[]): PresetFile[] {
   })
 }
 
-const STATUS_LINE = /^(?:[*>-] +|#{1,6} +)?\**status\**:\** *([^\s*].*|\*+\w.*)|^\| *\**status[:* ]*\|([^|]+)/i
-const STATUS_HEADING = /^(?:#{1,6} +)?\**status[:*]*$/i
-/** A status that starts with one of these words is cut down to it: a date or a reason may follow. */
-const KNOWN_STATUS = /^(accepted|proposed|draft|rejected|deprecated|obsolete|revoked)\b(?!.*\|)/
-
-const toLines = (text: string): string[] =>
-  withoutCode(text.split('\n')).map((line) => line.slice(0, MAX_STATUS_LENGTH).trimEnd())
-
 function readStatus(artifact: Artifact, text: string, place: PresetFile): void {
-  const stated = findStatus(toLines(text))
-  const status = artifact.status ?? (stated && normalizeStatus(stated.text))
-  if (status) artifact.status = KNOWN_STATUS.exec(status)?.[1] ?? status
+  const stated = findStatus(text)
+  const status = artifact.status ?? (stated && toStatus(stated.text))
+  if (status) artifact.status = status
 
-  const successor = /superseded by\b(.*)/i.exec(stated?.text ?? '')?.[1] ?? ''
+  const successor = /\bby\b(.*)/i.exec(readSupersession(stated?.text ?? '') ?? '')?.[1] ?? ''
   const [, number, title = ''] = /(\d+)([-_][^/\s[\]()]*)\.md/i.exec(successor) ?? /(\d+)/.exec(successor) ?? []
   if (!stated || !number) return
   const id = plainIdOf(place).replace(/\d+$/, (own) => number.padStart(own.length, '0'))
@@ -102,21 +99,4 @@ function findOtherFolder(text: string, { source, file }: PresetFile): string {
   if (!written || isWithin(written, source.path)) return ''
   const folder = posix.join(parentOf(file), written)
   return folder !== parentOf(file) && isWithin(folder, source.path) ? folder : ''
-}
-
-function findStatus(lines: string[]): { text: string; line: number } | undefined {
-  // A table's head names a column; only in a later row is "Status" followed by one.
-  const isTableHead = (index: number) => /^\|[ :]*-/.test(lines[index + 1] ?? '')
-  const index = lines.findIndex((line, at) => STATUS_HEADING.test(line) || (STATUS_LINE.test(line) && !isTableHead(at)))
-  if (index < 0) return undefined
-  const inline = STATUS_LINE.exec(lines[index]!)
-  if (inline) return { text: inline[1] ?? inline[2]!, line: index + 1 }
-
-  const below = lines.map((text, at) => ({ text, line: at + 1 })).slice(index + 1)
-  const end = below.findIndex(({ text }) => text.startsWith('#'))
-  const section = below
-    .slice(0, end < 0 ? undefined : end)
-    .filter(({ text }) => /\p{L}/u.test(text) && !text.startsWith('<!--'))
-  // Tools add "Superseded by" below the earlier status.
-  return section.find(({ text }) => /^\W*superseded by/i.test(text)) ?? section[0]
 }

@@ -3,16 +3,21 @@ import posix from 'node:path/posix'
 import type { Artifact } from '../model/artifact.ts'
 import type { Source } from '../model/config.ts'
 import { getOrCreate } from '../model/maps.ts'
+import { foldersAbove, isOutside, parentOf } from '../model/paths.ts'
 import { readLinks } from '../parse/fields.ts'
 import { asTexts } from '../parse/values.ts'
+import { ParseError } from '../parse/yaml-node.ts'
 import { readYaml } from '../parse/yaml.ts'
 import { definePreset, normalizeStatus, pathInSource, type PresetFile, type ReadSettings } from './preset.ts'
 
 const [IN_PROGRESS, DONE] = ['In Progress', 'Done']
+/** It lies at the root of Backlog.md's project, and may name another folder than the usual ones. */
+const ROOT_CONFIG = 'backlog.config.yml'
 
 export const backlogPreset = definePreset(
   {
     usualPaths: ['backlog', '.backlog'],
+    locate,
     relate(places, read) {
       const bySource = new Map<Source, string[]>()
       return places.map((place) => ({
@@ -40,9 +45,27 @@ export const backlogPreset = definePreset(
   },
 )
 
+function locate(files: string[], read: (file: string) => string): string[] {
+  function readFolders(file: string): string[] {
+    try {
+      return readYaml(read(file), 1, ['backlog_directory']).fields.flatMap(asTexts)
+    } catch (error) {
+      if (error instanceof ParseError) return []
+      throw error
+    }
+  }
+  return files
+    .filter((file) => posix.basename(file) === ROOT_CONFIG)
+    .flatMap((file) => readFolders(file).map((folder) => posix.join(parentOf(file), folder.replaceAll('\\', '/'), '.')))
+    .filter((folder) => folder !== '.' && !isOutside(folder) && !posix.isAbsolute(folder))
+}
+
 function readStatuses({ path }: Source, read: ReadSettings): string[] {
   const parse = (text: string) => readYaml(text, 1, ['statuses']).fields.flatMap(asTexts)
-  const files = [...['config.yml', 'config.yaml'].map((name) => posix.join(path, name)), 'backlog.config.yml']
+  const files = [
+    ...['config.yml', 'config.yaml'].map((name) => posix.join(path, name)),
+    ...['', ...foldersAbove(path)].reverse().map((folder) => posix.join(folder, ROOT_CONFIG)),
+  ]
   return files.map((file) => read(file, parse)).find((statuses) => statuses?.length) ?? []
 }
 

@@ -1,6 +1,7 @@
 // Kiro: each feature's requirements, and the steering files.
 import type { Token } from 'markdown-it'
 import type { Artifact, Heading, Section, Span } from '../model/artifact.ts'
+import { groupBy } from '../model/maps.ts'
 import { parseBlocks } from '../parse/blocks.ts'
 import { asText } from '../parse/values.ts'
 import { definePreset, hyphenate, pathInSource, type PresetFile, readLooseGlobs } from './preset.ts'
@@ -45,9 +46,10 @@ function finishSpec(spec: Artifact): void {
   // Kiro gives every spec this title.
   if (/^requirements( document)?$/i.test(spec.title)) spec.title = `${spec.title}: ${spec.id}`
   const tokens = parseBlocks(spec.body)
+  const numbers = numberHeadings(spec.outline.headings)
   const criteria = [
     ...findNumberedParagraphs(tokens),
-    ...spec.outline.headings.flatMap((heading) => findListedCriteria(heading, spec, tokens)),
+    ...spec.outline.headings.flatMap((heading) => findListedCriteria(heading, numbers, spec, tokens)),
   ]
   const taken = new Set(spec.outline.sections.map(({ label }) => label))
   for (const criterion of criteria) {
@@ -58,16 +60,36 @@ function finishSpec(spec: Artifact): void {
 
 const toSection = (label: string, span: Span): Section => ({ kind: 'item', name: label, label, span })
 
-/** "Requirement 2", "Requirement 2: Payment" or "2. Payment", in any language. */
-const REQUIREMENT_NUMBER = /^(?:\p{L}+[ -]?)?(\d+(?:\.\d+)*)(?![\p{L}\d])/u
+/** "Requirement 2", "Yêu cầu 2: Payment", "Exigence n° 2", "要件2" or "2. Payment". */
+const NUMBERED_HEADING = /^[^\p{L}\d]*((?:[\p{L}\p{M}°.'’]+[ -]){0,3}[\p{L}\p{M}°]*)[#:]? ?(\d+(?:\.\d+)*)(?![a-z\d])/iu
+
+/**
+ * The number of each heading that is a requirement's. Several words before a number may be any title, such as "Move to
+ * Vue 3", so they count only if they are what most numbered headings of the document start with.
+ */
+function numberHeadings(headings: Heading[]): Map<Heading, string> {
+  const numbered = headings.flatMap((heading) => {
+    const [, words = '', number] = NUMBERED_HEADING.exec(heading.text.normalize('NFKC')) ?? []
+    return number && heading.level > 1 ? { heading, number, words: words.trim().toLowerCase() } : []
+  })
+  const [usual] = [...groupBy(numbered, ({ words }) => words)].sort(([, a], [, b]) => b.length - a.length)
+  const requirements = numbered.filter(({ words }) => !words.includes(' ') || words === usual![0])
+  return new Map(requirements.map(({ heading, number }) => [heading, number]))
+}
 
 /** The fourth item of the numbered list under requirement 2 is `2.4`. */
-function findListedCriteria({ text, level, span }: Heading, { outline }: Artifact, tokens: Token[]): Section[] {
-  const requirement = level > 1 && REQUIREMENT_NUMBER.exec(text)?.[1]
+function findListedCriteria(
+  heading: Heading,
+  numbers: Map<Heading, string>,
+  { outline }: Artifact,
+  tokens: Token[],
+): Section[] {
+  const { span } = heading
+  const requirement = numbers.get(heading)
   if (!requirement) return []
   const inner = outline.headings.filter((other) => other.span[0] > span[0] && other.span[0] < span[1])
   // A numbered heading above numbered headings only groups requirements.
-  if (inner.some((other) => REQUIREMENT_NUMBER.test(other.text))) return []
+  if (inner.some((other) => numbers.has(other))) return []
   const [start, end] = inner.find((other) => /acceptance criteria/i.test(other.text))?.span ?? span
 
   const sections: Section[] = []

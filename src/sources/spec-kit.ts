@@ -1,13 +1,17 @@
 // GitHub's Spec Kit: a spec for each feature, and the project's constitution.
 import type { Artifact } from '../model/artifact.ts'
 import { foldersAbove } from '../model/paths.ts'
-import { definePreset, hyphenate, normalizeStatus } from './preset.ts'
+import { definePreset, hyphenate, normalizeStatus, pathInSource, type PresetFile } from './preset.ts'
+import { isSetAside } from './set-aside.ts'
 
 const CONSTITUTION = '.specify/memory/constitution.md'
+/** `001-login`, or with a team's prefix `FIN-2-pay`. Features may be grouped in folders. */
+const FEATURE = /^((?:[^/]+\/)*(?:\d{3,}|(?:[a-z][a-z\d]*[-_])+\d+)[-_][^/]+)\/spec\.md$/i
 
 export const specKitPreset = definePreset(
   {
     usualPaths: ['specs', '.specify/specs'],
+    relate: (places) => places.flatMap(nameGroupedFeature),
     outerFile: ({ path }) => [
       ...foldersAbove(path)
         .map((folder) => `${folder}/${CONSTITUTION}`)
@@ -16,7 +20,7 @@ export const specKitPreset = definePreset(
     ],
   },
   {
-    files: /^(\d{3,}-[^/]+)\/spec\.md$/i,
+    files: FEATURE,
     type: 'spec',
     id: hyphenate,
     fallbackTitle: ({ id }) => id,
@@ -30,6 +34,13 @@ export const specKitPreset = definePreset(
     finish: (norm) => (norm.always = !norm.title.includes('[PROJECT_NAME]')),
   },
 )
+
+/** `billing/001-pay` is also found as `001-pay`. A group such as `archive/` or `templates/` holds no live feature. */
+function nameGroupedFeature(place: PresetFile): PresetFile[] {
+  const [, group, name] = /^(.+\/)([^/]+)\/spec\.md$/i.exec(pathInSource(place.source, place.file)) ?? []
+  if (!group) return [place]
+  return isSetAside(group) ? [] : [{ ...place, known: { aliases: [hyphenate(name!)] } }]
+}
 
 /** The template has a line such as `**Status**: Draft` below the title. Later ones belong to single stories. */
 function readStatus(spec: Artifact): void {

@@ -1,0 +1,85 @@
+// The status of an architecture decision record, which each template states in its own way.
+import { withoutCode } from '../parse/blocks.ts'
+import { MAX_STATUS_LENGTH, normalizeStatus } from './preset.ts'
+
+export interface StatedStatus {
+  text: string
+  line: number
+}
+
+const STATUS_LINE = /^(?:[*>-] +|#{1,6} +)?\**status\**:\** *([^\s*].*|\*+\w.*)|^\| *\**status[:* ]*\|([^|]+)/i
+const STATUS_HEADING = /^(?:#{1,6} +)?\**status[:*]*$/i
+const TABLE_RULE = /^\|? *:?-+:? *\|/
+/** A status that starts with one of these words is cut down to it: a date or a reason may follow. */
+const KNOWN_STATUS = /^(accepted|proposed|draft|rejected|deprecated|obsolete|revoked)\b(?!.*\|)/
+/** adr-tools writes "Superceded". */
+const SUPERSEDED = /super[sc]eded|(?:replaced|obsoleted)(?= by\b)/i
+const IN_PART = /\b(?:partially|partly|in parts?)\b|\(partial\)/i
+/** Any other word before "superseded" makes it about a part of the record, or about something that has not happened. */
+const FILLER =
+  /^(?:accepted|approved|proposed|deprecated|obsolete|rejected|status|this|adr|decision|record|it|is|was|has|been|now|later|then|since|on|and|but|fully|completely|entirely|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)$/i
+
+/** What follows "superseded", if the text says that of the whole record. */
+export function readSupersession(text: string): string | undefined {
+  const match = SUPERSEDED.exec(text)
+  // A link's text is the successor's title, which may hold any word.
+  if (!match || IN_PART.test(text.replace(/\[[^\]]*\]\([^)]*\)/g, ''))) return undefined
+  const wordsBefore = text.slice(0, match.index).match(/\p{L}+/gu) ?? []
+  return wordsBefore.every((word) => FILLER.test(word)) ? text.slice(match.index + match[0].length) : undefined
+}
+
+/** In the words that the rest of the compiler knows: only a record that is replaced as a whole starts with `superseded`. */
+export function toStatus(text: string): string {
+  const status = normalizeStatus(text)
+  if (status.search(SUPERSEDED) !== 0) return KNOWN_STATUS.exec(status)?.[1] ?? status
+  return readSupersession(text) === undefined ? 'partially superseded' : status.replace(SUPERSEDED, 'superseded')
+}
+
+export function findStatus(text: string): StatedStatus | undefined {
+  const lines = withoutCode(text.split('\n')).map((line, at) => ({
+    text: line.slice(0, MAX_STATUS_LENGTH).trimEnd(),
+    line: at + 1,
+  }))
+  // A table's head names a column; only in a later row is "Status" followed by one.
+  const isTableHead = (index: number) => TABLE_RULE.test(lines[index + 1]?.text ?? '')
+  const index = lines.findIndex(
+    ({ text: line }, at) => STATUS_HEADING.test(line) || (STATUS_LINE.test(line) && !isTableHead(at)),
+  )
+  // Further down, a table with such a column is about options or other records.
+  if (index < 0) return findInColumn(upTo(lines, /^#{2,6} (?!meta|.*\b(?:history|changelog)$)/i))
+  const inline = STATUS_LINE.exec(lines[index]!.text)
+  if (inline) return { text: inline[1] ?? inline[2]!, line: index + 1 }
+
+  const section = upTo(lines.slice(index + 1), /^#/)
+  const stated = section.filter(({ text: line }) => /\p{L}/u.test(line) && !line.startsWith('<!--'))
+  // Tools add "Superseded by" below the earlier status.
+  const superseded = stated.find(({ text: line }) => /^\W*super[sc]eded by/i.test(line) && supersedesAll(line))
+  return superseded ?? (stated[0]?.text.includes('|') ? findInColumn(section) : undefined) ?? stated[0]
+}
+
+const supersedesAll = (text: string): boolean => readSupersession(text) !== undefined
+
+function upTo(lines: StatedStatus[], end: RegExp): StatedStatus[] {
+  const index = lines.findIndex(({ text }) => end.test(text))
+  return index < 0 ? lines : lines.slice(0, index)
+}
+
+const cellsOf = (row: string): string[] =>
+  row
+    .replace(/^\|/, '')
+    .split(/(?<!\\)\|/)
+    .map((cell) => cell.trim())
+
+/** From a table with a Status column: its only row, or the outcome of a history with a row for each date or version. */
+function findInColumn(lines: StatedStatus[]): StatedStatus | undefined {
+  const columnOf = ({ text }: StatedStatus) => cellsOf(text).findIndex((cell) => STATUS_HEADING.test(cell))
+  const head = lines.findIndex((line, at) => TABLE_RULE.test(lines[at + 1]?.text ?? '') && columnOf(line) >= 0)
+  if (head < 0) return undefined
+  const column = columnOf(lines[head]!)
+  const rows = upTo(lines.slice(head + 2), /^[^|]*$/)
+  if (rows.length > 1 && !/^\W*(?:status|date|version|revision)\b/i.test(lines[head]!.text)) return undefined
+  const stated = rows.map(({ text, line }) => ({ text: cellsOf(text)[column] ?? '', line })).filter(({ text }) => text)
+  const dates = rows.flatMap(({ text }) => /\d{4}-\d\d-\d\d/.exec(text)?.[0] ?? [])
+  const isNewestFirst = dates.length > 1 && dates[0]! > dates.at(-1)!
+  return stated.find(({ text }) => supersedesAll(text)) ?? stated.at(isNewestFirst ? 0 : -1)
+}
