@@ -30,15 +30,15 @@ export function createScanner({ prefix, commentSyntax }: Pick<Config, 'prefix' |
       const extension = extensionOf(file)
       const syntax = syntaxOf(extension, commentSyntax)
       if (!syntax || !tagged.test(text)) return []
-      return readComments(text, findComments(text, extension, syntax), tagged)
+      return readComments(text, extension, findComments(text, extension, syntax), tagged)
     },
   }
 }
 
-function readComments(text: string, comments: Comment[], tagged: RegExp): Annotation[] {
+function readComments(text: string, extension: string, comments: Comment[], tagged: RegExp): Annotation[] {
   const annotations: Annotation[] = []
   const tags = new RegExp(tagged, 'gi')
-  const symbolBelow = findSymbols(text, comments)
+  const symbolBelow = findSymbols(text, extension, comments)
   let line = 1
   let lineStart = 0
   let lineEnd = text.indexOf('\n')

@@ -1,7 +1,6 @@
 // The numbers, strings and names that a change to a source file has replaced in place, as in `21` → `28`.
 import { diff } from '../model/libraries.ts'
-import { findComments } from './comments.ts'
-import { blankOut } from './declarations.ts'
+import { blankOut, findComments } from './comments.ts'
 import type { Syntax } from './languages.ts'
 
 type ValueKind = 'number' | 'string' | 'boolean' | 'name'

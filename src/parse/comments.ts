@@ -98,3 +98,13 @@ function isStatement(text: string, offset: number, lastComment: Comment | undefi
   }
   return at === 0 || !'([{,=+%\\'.includes(text[at - 1]!)
 }
+
+/** The same text with a filler in place of some stretches. Lines stay as they are. */
+export function blankOut(text: string, stretches: { from: number; to: number }[], filler = ' '): string {
+  let [result, done] = ['', 0]
+  for (const { from, to } of stretches) {
+    result += text.slice(done, from) + text.slice(from, to).replace(/[^\n]/g, filler)
+    done = to
+  }
+  return result + text.slice(done)
+}

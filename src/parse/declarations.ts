@@ -1,6 +1,6 @@
 // Where the declarations of a source file start and end, and which of them an annotation belongs to.
 import type { Declaration } from '../model/spans.ts'
-import { findComments, findStrings } from './comments.ts'
+import { blankOut, findComments, findStrings } from './comments.ts'
 import { findIndentedDeclarations, IN_STRING } from './indented-declarations.ts'
 import type { Syntax } from './languages.ts'
 import { findScriptDeclarations } from './script-declarations.ts'
@@ -23,7 +23,7 @@ export function readSourceOutline(text: string, extension: string, syntax: Synta
   )
   const strings = syntax === 'script' ? [] : findStrings(text, syntax)
   const bare = () => blankOut(blankOut(blankOut(text, comments), strings, IN_STRING), inward, IN_STRING).split('\n')
-  const found = fromTree ?? findIndentedDeclarations(bare())
+  const found = fromTree ?? findIndentedDeclarations(bare(), extension)
 
   const outward = blankOut(text, inward).split('\n')
   const isOutwardComment = (line: number) => !code[line]!.trim() && Boolean(outward[line]!.trim())
@@ -43,14 +43,4 @@ export function readSourceOutline(text: string, extension: string, syntax: Synta
       return below ?? declarations.findLast(({ span }) => span[0] <= line && line < span[1])
     },
   }
-}
-
-/** The same text with a filler in place of some stretches. Lines stay as they are. */
-export function blankOut(text: string, stretches: { from: number; to: number }[], filler = ' '): string {
-  let [result, done] = ['', 0]
-  for (const { from, to } of stretches) {
-    result += text.slice(done, from) + text.slice(from, to).replace(/[^\n]/g, filler)
-    done = to
-  }
-  return result + text.slice(done)
 }

@@ -1,4 +1,7 @@
+// The name that a declaration has, by the shape of its first lines. An annotation's symbol and a file's outline both come from here.
+import { blankOut } from './comments.ts'
 import type { Comment } from './script-comments.ts'
+import { isReturnType, readTypedName, startsWithTypes, type TypedName } from './typed-declarations.ts'
 
 const NAME = '([\\p{L}_$][\\p{L}\\p{N}_$]*)'
 const MODIFIERS =
@@ -21,8 +24,14 @@ const DECLARATIONS = [
   new RegExp(`^${MODIFIERS}${NAME}\\??: `, 'u'),
 ]
 const STATEMENT = /^(if|else|for|while|switch|match|return|await|throw|new|catch|case|import|default|function|extends)$/
-const ATTRIBUTE = /^(@[\w.]+(\(.*\))?|#\[.*\]|\[\w.*\])$/
-const LOOK_AHEAD = 1000
+const ONLY_ATTRIBUTES = /^(?:@(?!interface\b)[\w.]+(?: @[\w.]+)*(?:\(.*\))?|#\[.*\]|\[\w.*\])$/
+const LEADING_ANNOTATIONS = /^(?:@(?!interface\b)[\w.]+(?:\([^()]*\))? +)+/
+const HOLDS_MEMBERS = /^(?:pub\([^)]*\) )?[^(]*\b(?:class|record|struct|enum|trait|impl|mod)\b|^(?:const|var|type) \(/
+const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/
+const MAX_SIGNATURE_LINES = 20
+const MAX_ATTRIBUTE_LINES = 100
+const MAX_LINE_LENGTH = 200
+const LOOK_AHEAD = 2000
 
 /** The name that a line of code declares, if it looks like a declaration. */
 export function nameDeclaredBy(code: string): string | undefined {
@@ -32,8 +41,76 @@ export function nameDeclaredBy(code: string): string | undefined {
   return name && (followsKeyword || !STATEMENT.test(name)) ? name : undefined
 }
 
+/** An attribute or a decorator starts on this line, and what it is about starts on a later one. */
+export const isOnlyAttribute = (code: string): boolean =>
+  /^(?:@(?!interface\b)[\w.]+|#\[|\[\w)/.test(code) && !/^(?:@[\w.]+(?:\([^()]*\))?|\[[^[\]]*\]) +\w.*[;{}]$/.test(code)
+
+export interface Head extends Partial<TypedName> {
+  /** On one line, up to the body. */
+  signature: string
+  /** The line that has the name, which in C may be below the return type. */
+  nameLine: number
+  /** Then its body holds statements, and not members. */
+  isFunction: boolean
+}
+
+const indentOf = (line: string): number => line.length - line.trimStart().length
+const countOf = (text: string, character: string): number => text.split(character).length - 1
+
+/** The first line from `start` on that is no attribute or decorator, and no part of one. */
+function skipAttributes(lines: string[], start: number): number {
+  let [next, attribute] = [start, '']
+  for (let at = start; at < lines.length; at++) {
+    attribute += lines[at]!.trim()
+    if (!/^[@#[]/.test(attribute)) break
+    if (countOf(attribute, '(') > countOf(attribute, ')') && at - next < MAX_ATTRIBUTE_LINES) continue
+    if (!ONLY_ATTRIBUTES.test(attribute)) break
+    ;[next, attribute] = [at + 1, '']
+  }
+  return next
+}
+
+function readSignature(lines: string[], start: number, nameLine: number): string {
+  let signature = ''
+  for (let at = start; at < Math.min(lines.length, start + MAX_SIGNATURE_LINES); at++) {
+    signature += ` ${lines[at]!.trim().slice(0, MAX_LINE_LENGTH)}`
+    if (at < nameLine || countOf(signature, '(') > countOf(signature, ')')) continue
+    if (!(signature.endsWith(')') && /^\s*(?:\{|: |throws\b)/.test(lines[at + 1] ?? ''))) break
+  }
+  return signature.trim().replace(LEADING_ANNOTATIONS, '')
+}
+
+/** `typedef struct { … } loan;` has its name at the end. */
+function findTypedefName(lines: string[], start: number): string | undefined {
+  const indent = indentOf(lines[start]!)
+  for (let at = start + 1; at < lines.length; at++) {
+    const line = lines[at]!
+    if (indentOf(line) <= indent && /^\s*[\w}]/.test(line)) return /^\s*\} *(\w+)/.exec(line)?.[1]
+  }
+  return undefined
+}
+
+/** Reads the declaration that starts at a line, if it is one. `lines` have no comments. */
+export function readHead(lines: string[], start: number, extension: string): Head {
+  if (!startsWithTypes(extension)) {
+    const signature = readSignature(lines, start, start)
+    const [name, receiver] = [nameDeclaredBy(signature), RECEIVER.exec(signature)?.[1]]
+    const isFunction = signature.includes('(') && !HOLDS_MEMBERS.test(signature)
+    return { signature, nameLine: start, isFunction, receiver, ...(name && { name }) }
+  }
+  let nameLine = start
+  const goesOn = (next = '') => /^\s*[\w*]/.test(next) && indentOf(next) === indentOf(lines[start]!)
+  const isOver = () => nameLine - start >= MAX_SIGNATURE_LINES
+  while (!isOver() && isReturnType(lines[nameLine]!.trim().slice(0, MAX_LINE_LENGTH)) && goesOn(lines[nameLine + 1]))
+    nameLine++
+  const signature = readSignature(lines, start, nameLine)
+  const alias = /^typedef (?:struct|union|enum)\b[^;]*$/.test(signature) && findTypedefName(lines, start)
+  const named = alias ? { name: alias, holdsMembers: true } : readTypedName(signature)
+  return { ...named, signature, nameLine, isFunction: named ? !named.holdsMembers : signature.includes('(') }
+}
+
 /** Gives the name declared right below a comment, passing over further comments and attributes. */
-export function findSymbols(text: string, comments: Comment[]): (comment: number) => string | null {
+export function findSymbols(text: string, extension: string, comments: Comment[]): (comment: number) => string | null {
   let runEnd = -1
   let symbol: string | null = null
   return (comment) => {
@@ -42,11 +119,13 @@ export function findSymbols(text: string, comments: Comment[]): (comment: number
     for (runEnd = comment; runEnd + 1 < comments.length && /^[ \t]*(\n[ \t]*)?$/.test(gap());) runEnd++
 
     const { from, to } = comments[runEnd]!
-    const [rest = '', ...below] = text.slice(to, to + LOOK_AHEAD).split('\n')
-    const lines = [...(rest.trim() ? [rest] : []), ...below].map((line) => line.trim())
-    const code = lines.find((line) => !ATTRIBUTE.test(line))?.slice(0, 200) ?? ''
     // A docstring describes what stands above it.
-    const isDocstring = text[from] === '"' || text[from] === "'"
-    return (symbol = (!isDocstring && nameDeclaredBy(code)) || null)
+    if (text[from] === '"' || text[from] === "'") return (symbol = null)
+    const later = []
+    for (let next = runEnd + 1; next < comments.length && comments[next]!.from < to + LOOK_AHEAD; next++)
+      later.push({ from: comments[next]!.from - to, to: comments[next]!.to - to })
+    const lines = blankOut(text.slice(to, to + LOOK_AHEAD), later).split('\n')
+    const start = skipAttributes(lines, lines[0]!.trim() ? 0 : 1)
+    return (symbol = (lines[start]?.trim() && readHead(lines, start, extension).name) || null)
   }
 }
