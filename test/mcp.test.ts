@@ -1,5 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { Client as ModernClient } from '@modelcontextprotocol/client'
+import { StdioClientTransport as ModernTransport } from '@modelcontextprotocol/client/stdio'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest'
@@ -13,6 +15,7 @@ import {
   makeProject,
   makeRepository,
   norm,
+  prose,
   readFile,
   readFiles,
   spec,
@@ -87,7 +90,27 @@ test('serves the identity, the index and a prompt', async () => {
   expect(await read('index')).toBe(readFile(root, 'dist/context/index.md'))
   const start = (id) => client.getPrompt({ name: 'start_task', arguments: { task: id } })
   expect((await start('TASK-1')).messages[0].content.text).toMatch(/^# Context for TASK-1.*Twice\..*write_log/s)
-  await expect(start('TAKS-1')).rejects.toThrow('Did you mean TASK-1?')
+  await expect(start('TAKS-1')).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining('Did you mean TASK-1?'),
+  })
+})
+
+test('a client of the revision 2026-07-28 needs no handshake, and is known by each request', async () => {
+  const root = makeProject({ ...LIBRARY, ...spec('SPEC-2', '', `Lead.\n\n## Long\n\n${prose(8000)}`) })
+  const client = new ModernClient(
+    { name: 'copilot-cli', version: '1' },
+    { capabilities: { roots: {} }, versionNegotiation: { mode: { pin: '2026-07-28' } } },
+  )
+  await client.connect(new ModernTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: root, env: ENV }))
+  onTestFinished(() => client.close())
+  expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28')
+  const call = async (name, input) => (await client.callTool({ name, arguments: input })).content[0].text
+  expect(await call('load_context', { target: 'src/renew.ts' })).toContain('Twice.')
+  expect((await call('show', { id: 'SPEC-2' })).length).toBeLessThanOrEqual(19_000)
+  await expect(client.getPrompt({ name: 'start_task', arguments: { task: 'TASK-9' } })).rejects.toMatchObject({
+    code: -32602,
+  })
 })
 
 test('what the writing tools add is in the next answer', async () => {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
-import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
-import { StdioServerTransport } from '@modelcontextprotocol/server/stdio'
+import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { z } from 'zod'
 import { findServerAgent, findServerLimit } from '../agents/agents.ts'
 import { withoutOwnFiles } from '../agents/asking-agent.ts'
@@ -14,11 +14,9 @@ import { findArtifacts, type Match } from '../features/find.ts'
 import { addChanges } from '../features/changes.ts'
 import { findImpact } from '../features/impact/impact.ts'
 import { findDocumentPaths, findFiles, findSubject, findTarget, findTask } from '../features/lookup.ts'
-import { renderOverview } from '../features/overview.ts'
 import { exceeds, showWithin } from '../features/result-limit.ts'
 import { searchSections, type SectionHit } from '../features/search.ts'
 import { printShown, show } from '../features/show.ts'
-import { identityOf } from '../graph/graph.ts'
 import { ARTIFACT_TYPES } from '../model/artifact.ts'
 import { ASKED_DEPTHS, MIN_BUDGET, PROFILES } from '../model/config.ts'
 import { ContextiaError } from '../model/error.ts'
@@ -32,7 +30,10 @@ import { describeCounts, describeHidden, formatGroup, groupDiagnostics } from '.
 import { fromRoot, realPath } from '../workspace/disk.ts'
 import { loadPast } from '../workspace/past.ts'
 import type { Project } from '../workspace/project.ts'
+import { clientNameOf } from './client.ts'
 import { createProjectLoader } from './projects.ts'
+import { registerPrompts } from './prompts.ts'
+import { registerResources } from './resources.ts'
 
 const INSTRUCTIONS =
   "Serves this project's specs, decisions and norms. load_context gives what governs a task or a file; call it before changing either. " +
@@ -66,31 +67,32 @@ const printSections = (hits: SectionHit[]): string =>
     .map(({ target, file, line, snippet }) => oneLine(`- ${target} → ${file}:${line}: ${snippet}`))
     .join('\n') || 'Nothing matches.'
 
-export const serveMcp = (root: string, user: boolean): Promise<void> =>
-  createServer(root, user).connect(new StdioServerTransport())
+/** The client's first message decides which revision of the protocol is spoken. */
+export const serveMcp = (root: string, user: boolean): void => void serveStdio(() => createServer(root, user))
 
 /** The SDK turns whatever a tool throws into a tool error. */
 function createServer(root: string, user: boolean): McpServer {
   const server = new McpServer({ name: 'contextia', version: VERSION }, { instructions: INSTRUCTIONS })
   const load = createProjectLoader(server, root)
-  const limit = () => findServerLimit(server.server.getClientVersion()?.name)
-  const agent = () => findServerAgent(server.server.getClientVersion()?.name)
+  const limit = (request: ServerContext) => findServerLimit(clientNameOf(server, request))
   const reply = (...texts: (string | undefined)[]): CallToolResult => ({
     content: texts.flatMap((part) => (part ? { type: 'text' as const, text: part } : [])),
   })
   const answer =
-    <Input extends object>(respond: (project: Project, input: Input) => string | Promise<string>) =>
-    async (input: Input) => {
+    <Input extends object>(
+      respond: (project: Project, input: Input, request: ServerContext) => string | Promise<string>,
+    ) =>
+    async (input: Input, request: ServerContext) => {
       const { path, paths } = input as { path?: string; paths?: string[] }
       const project = await load([path, paths])
-      return reply(await respond(project, input), mentionErrors(project))
+      return reply(await respond(project, input, request), mentionErrors(project))
     }
   /** With the findings in the new file, such as a path that matches nothing. */
-  async function created({ root: checkout }: Project, { id, file }: Created): Promise<string> {
+  async function created({ root: checkout }: Project, { id, file, warning }: Created): Promise<string> {
     const { diagnostics } = (await load([checkout])).check({ live: true })
     const own = diagnostics.filter((diagnostic) => diagnostic.file === file && diagnostic.severity !== 'info')
     const findings = own.map(({ message, suggestion = '' }) => oneLine(`${message}. ${suggestion}`).trim())
-    return [`Wrote ${id} to ${file}.`, ...findings].join('\n')
+    return [`Wrote ${id} to ${file}.`, ...(warning ? [warning] : []), ...findings].join('\n')
   }
 
   server.registerTool(
@@ -118,7 +120,7 @@ function createServer(root: string, user: boolean): McpServer {
       annotations: READS,
       _meta: { ...LONG_RESULTS, 'anthropic/alwaysLoad': true },
     },
-    async ({ target, targets = [], changed, ...options }) => {
+    async ({ target, targets = [], changed, ...options }, request) => {
       const project = await load([target, targets])
       const words = [...(target ? [target] : []), ...targets]
       if (words.length === 0 && !changed && !options.query) {
@@ -126,8 +128,8 @@ function createServer(root: string, user: boolean): McpServer {
       }
       const named = findSubject(project, words, (word) => toPath(project, word))
       const subject = changed ? addChanges(project, named, changed === true ? undefined : changed) : named
-      const lacking = withoutOwnFiles(project, agent(), subject)
-      const bundle = loadContext(lacking.project, subject, { ...options, user, limit: limit() })
+      const lacking = withoutOwnFiles(project, findServerAgent(clientNameOf(server, request)), subject)
+      const bundle = loadContext(lacking.project, subject, { ...options, user, limit: limit(request) })
       return reply(textOf(bundle), lacking.mention, mentionUnwritten(project, subject), mentionErrors(project, subject))
     },
   )
@@ -165,8 +167,8 @@ function createServer(root: string, user: boolean): McpServer {
       annotations: READS,
       _meta: LONG_RESULTS,
     },
-    answer((project, input) => {
-      const [found, max] = [findTarget(project, input.id), limit()]
+    answer((project, input, request) => {
+      const [found, max] = [findTarget(project, input.id), limit(request)]
       const whole = printShown(show(project, found, input.depth, input.implementations))
       return exceeds(whole, max) ? showWithin(project, found, max) : whole
     }),
@@ -198,8 +200,8 @@ function createServer(root: string, user: boolean): McpServer {
       annotations: READS,
       _meta: LONG_RESULTS,
     },
-    answer((project, { ref }) =>
-      formatImpact(findImpact(project, ref), textStyle(), Math.min(limit()?.bytes ?? Infinity, COMMENT_BYTES)),
+    answer((project, { ref }, request) =>
+      formatImpact(findImpact(project, ref), textStyle(), Math.min(limit(request)?.bytes ?? Infinity, COMMENT_BYTES)),
     ),
   )
 
@@ -216,7 +218,7 @@ function createServer(root: string, user: boolean): McpServer {
       annotations: READS,
       _meta: LONG_RESULTS,
     },
-    answer((project, { paths: written = [], since }) => {
+    answer((project, { paths: written = [], since }, request) => {
       const paths =
         written.length > 0
           ? findDocumentPaths(
@@ -225,7 +227,7 @@ function createServer(root: string, user: boolean): McpServer {
             )
           : undefined
       const drift = findDrift(project, { paths, past: since ? loadPast(project, since) : undefined })
-      return formatDriftList(drift, false, Math.min(limit()?.bytes ?? Infinity, COMMENT_BYTES))
+      return formatDriftList(drift, false, Math.min(limit(request)?.bytes ?? Infinity, COMMENT_BYTES))
     }),
   )
 
@@ -279,43 +281,7 @@ function createServer(root: string, user: boolean): McpServer {
     answer((project, input) => created(project, writePattern(project, input))),
   )
 
-  const resources: Record<string, [description: string, read: (project: Project) => string]> = {
-    identity: [
-      'What this project is',
-      (project) => {
-        const artifact = identityOf(project.graph)
-        return artifact ? show(project, { artifact }).text : 'This project has no .contextia/system/identity.md.'
-      },
-    ],
-    index: [
-      'The identity, always-on rules, open tasks, skills, references and areas',
-      (project) => textOf(renderOverview(project, { user })),
-    ],
-  }
-  for (const [name, [description, read]] of Object.entries(resources)) {
-    const mimeType = 'text/markdown'
-    server.registerResource(name, `contextia://${name}`, { description, mimeType }, async ({ href }) => ({
-      contents: [{ uri: href, mimeType, text: read(await load()) }],
-    }))
-  }
-
-  server.registerPrompt(
-    'start_task',
-    {
-      description: "Starts work on a task, with the task's bundle.",
-      argsSchema: z.object({ task: text('A task ID') }),
-    },
-    async ({ task: id }) => {
-      const project = await load()
-      const task = findTask(project, id)
-      const ask = `Work on ${task.id}, keeping to the context above. Mark the code that implements a spec with a ${project.config.prefix}spec comment. Before you stop, call check, and leave a handoff with write_log.`
-      const parts = [
-        textOf(loadContext(withoutOwnFiles(project, agent()).project, { task }, { user })).trimEnd(),
-        mentionErrors(project),
-        ask,
-      ]
-      return { messages: [{ role: 'user', content: { type: 'text', text: parts.filter(Boolean).join('\n\n') } }] }
-    },
-  )
+  registerResources(server, load, user)
+  registerPrompts(server, load, user)
   return server
 }
