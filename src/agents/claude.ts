@@ -48,7 +48,7 @@ export const claude: AgentFormat = {
     sharedServerFile(launcher),
     hooksFile(CLAUDE_SETTINGS, HOOK_EVENTS, launcher.commandLine('hook')),
   ],
-  hook: { ...CLAUDE_HOOK, rules: [CLAUDE_RULES], ownFiles: OWN_FILES },
+  hook: { ...CLAUDE_HOOK, rules: [CLAUDE_RULES], ownFiles: OWN_FILES, isCwdAfterCommand: true },
   limits: {
     shell: { bytes: 29_000, variable: 'CLAUDECODE' },
     // The server lifts the usual limit for its own tools.

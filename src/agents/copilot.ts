@@ -13,6 +13,7 @@ const HOOK_EVENTS = {
   UserPromptSubmit: {},
   PreToolUse: { matcher: 'Edit|Write' },
   PostToolUse: { matcher: 'Read|Edit|Write|Bash|contextia-load_context|contextia-show' },
+  PreCompact: {},
   Stop: {},
 }
 
@@ -47,6 +48,7 @@ export const copilot: AgentFormat = {
   hook: {
     // Its tools have Claude Code's names here, but their own arguments.
     translate({ tool_input: given = {}, tool_result: tool_response, ...rest }) {
+      if (rest.hook_event_name === 'PreCompact') return [{ ...rest, hook_event_name: 'PostCompact' }]
       if (typeof given === 'string') return toPatchCalls(rest, given)
       const { path: file_path, old_str: old_string, new_str: new_string, view_range } = given as ToolArguments
       const [offset = 0, last = 0] = view_range ?? []

@@ -1,5 +1,8 @@
 // Google's Gemini CLI.
+import { resolve } from 'node:path'
+import { readBytesIfThere } from '../workspace/disk.ts'
 import type { AgentFormat } from './agent.ts'
+import type { HookInput } from './hook/input.ts'
 import { hooksFile } from './init/settings-file.ts'
 
 const EDITS = 'write_file|replace'
@@ -23,6 +26,33 @@ const TOOLS: Partial<Record<string, string>> = {
   run_shell_command: 'Bash',
 }
 
+/** Gemini CLI 0.72 puts this turn after each summary. Within a tool's result, its quotes would be escaped. */
+const AFTER_SUMMARY = '"text":"Got it. Thanks for the additional context!"'
+
+/** Gemini CLI 0.72 sends `PreCompress` before every turn, whether it then compacts or not. Its transcript tells which. */
+function findCompaction({ transcript_path }: HookInput): string | undefined {
+  const offset = transcript_path ? (readBytesIfThere(transcript_path)?.lastIndexOf(AFTER_SUMMARY) ?? -1) : -1
+  return offset < 0 ? undefined : String(offset)
+}
+
+const WRAPPER = /^<\/?artifact\b.*>$/gm
+const BRACKETS_NOTE = '\n\nIn this text, ＜ and ＞ stand for the ASCII angle brackets. Write the ASCII ones in code.'
+
+/**
+ * Gemini CLI 0.72 turns `<` and `>` in a hook's context into `&lt;` and `&gt;`, which a model can't tell from entities
+ * that a document really has. Their full-width forms arrive as they are.
+ */
+function withWideBrackets(text: string): string {
+  const note = /[<>]/.test(text.replace(WRAPPER, '')) ? BRACKETS_NOTE : ''
+  return text.replaceAll('<', '＜').replaceAll('>', '＞') + note
+}
+
+interface ToolArguments {
+  start_line?: number
+  end_line?: number
+  dir_path?: string
+}
+
 export const gemini: AgentFormat = {
   title: 'Gemini CLI',
   signs: ['.gemini', 'GEMINI.md'],
@@ -36,7 +66,8 @@ export const gemini: AgentFormat = {
   },
   hook: {
     translate({ hook_event_name: event = '', tool_name: tool = '', tool_input: given = {}, ...rest }) {
-      const { start_line: offset = 1, end_line: last } = given as { start_line?: number; end_line?: number }
+      const { start_line: offset = 1, end_line: last, dir_path } = given as ToolArguments
+      if (dir_path) rest.cwd = resolve(rest.cwd ?? '.', dir_path)
       const lines = offset > 1 || last ? { offset, ...(last && { limit: last - offset + 1 }) } : {}
       const tool_input = { ...given, ...lines }
       return [{ ...rest, hook_event_name: EVENTS[event] ?? event, tool_name: TOOLS[tool] ?? tool, tool_input }]
@@ -44,7 +75,8 @@ export const gemini: AgentFormat = {
     print: ({ text, holdsBack }, hookEventName) =>
       holdsBack
         ? { decision: 'deny', reason: text }
-        : { hookSpecificOutput: { hookEventName, additionalContext: text } },
+        : { hookSpecificOutput: { hookEventName, additionalContext: withWideBrackets(text) } },
+    findCompaction,
     ownFiles: { instructionsIn: (folder) => [`${folder}GEMINI.md`], followsImports: true, loadsOn: ['Read'] },
   },
   limits: {

@@ -24,6 +24,7 @@ import type * as Lockfile from 'proper-lockfile'
 import type * as Toml from 'smol-toml'
 import type * as Stemmer from 'stemmer'
 import type * as Stubborn from 'stubborn-utils'
+import type * as Unbash from 'unbash'
 import type WriteFileAtomic from 'write-file-atomic'
 import type * as Yaml from 'yaml'
 import { lazy } from './maps.ts'
@@ -32,6 +33,7 @@ const require = createRequire(import.meta.url)
 const library = <T>(name: string): (() => T) => lazy(() => require(name) as T)
 
 export const babel = library<typeof Babel>('@babel/parser')
+export const bash = library<typeof Unbash>('unbash')
 export const braceExpansion = library<typeof BraceExpansion>('brace-expansion')
 export const chokidar = library<typeof Chokidar>('chokidar')
 export const codeFrame = library<typeof CodeFrame>('@babel/code-frame')

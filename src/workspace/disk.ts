@@ -26,12 +26,18 @@ export function statIfThere(path: string): Stats | undefined {
   }
 }
 
-export function readIfThere(path: string): string | undefined {
+/** Only a regular file is opened: reading a named pipe or a device may never end. */
+export function readBytesIfThere(path: string): Buffer | undefined {
   try {
-    return decode(readFileSync(path))
+    return statIfThere(path)?.isFile() ? readFileSync(path) : undefined
   } catch {
     return undefined
   }
+}
+
+export function readIfThere(path: string): string | undefined {
+  const bytes = readBytesIfThere(path)
+  return bytes && decode(bytes)
 }
 
 /** Removes the folders above a file that are now empty, innermost first. */

@@ -25,6 +25,8 @@ export function createReader(files: Files, store: Store<string, unknown>): Reade
     const info = files.info(file)
     const kept = store.get(key) as [version: string, value: T] | undefined
     if (kept && kept[0] === info?.version) return { value: kept[1] }
+    // Reading a named pipe or a device may never end.
+    if (info?.kind === 'other') return { failure: 'unreadable', cause: 'it is not a regular file' }
     if (info && info.size > maxBytes) return { failure: 'too-large' }
 
     let bytes: Buffer

@@ -10,8 +10,8 @@ import { type HookInput, textIn } from './input.ts'
 import { HOOK_CHARACTERS } from './news.ts'
 import { describeOwnDrift, hasTouchedFiles, noteTouched } from './own-drift.ts'
 import { noteOwnText, pointForPrompt } from './prompt.ts'
-import { outlastsCompaction, startSession } from './session-start.ts'
-import { toReadCalls } from './shell-reads.ts'
+import { noteCompaction, repeatOverview, startSession } from './session-start.ts'
+import { findShellFiles } from './shell-reads.ts'
 
 const EDIT_TOOL = /^(Edit|MultiEdit|Write)$/
 /** Each file costs a compile, and a patch or a `cat` may name hundreds. */
@@ -25,27 +25,28 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
   const { root, memory } = conversation
   const add = (text: string) => ({ text, holdsBack: false })
   const holdBack = (text: string) => ({ text: noteOwnText(memory, text), holdsBack: true })
+  const compaction = dialect.findCompaction?.(input)
+  if (compaction) noteCompaction(memory, compaction)
 
   switch (input.hook_event_name) {
     case 'SessionStart':
       refreshDrift(root)
       return add(startSession(conversation, input.source))
     case 'UserPromptSubmit':
-      return add(pointForPrompt(conversation, textIn(input.prompt)))
+      return add(pointForPrompt(conversation, textIn(input.prompt)) || repeatOverview(conversation))
     case 'PostCompact':
-      memory.clear(outlastsCompaction)
+      noteCompaction(memory)
       return add('')
     case 'PreToolUse':
       // Without a session, nothing could tell the second try from the first.
       return holdBack(input.session_id ? answerEach(conversation, calls.filter(isEdit), beforeEdit) : '')
-    case 'PostToolUse':
-      noteTouched(
-        conversation,
-        given,
-        calls.filter(isEdit).flatMap(({ tool_input }) => tool_input?.file_path ?? []),
-        commandOf(input),
-      )
-      return add(afterTool(conversation, input, calls))
+    case 'PostToolUse': {
+      const command = commandOf(input)
+      const { reads, changed } = findShellFiles(input, command ?? '', dialect.isCwdAfterCommand)
+      const edited = calls.filter(isEdit).flatMap(({ tool_input }) => tool_input?.file_path ?? [])
+      noteTouched(conversation, given, [...edited, ...changed], command)
+      return add(afterTool(conversation, input, command ? reads : calls) || repeatOverview(conversation))
+    }
     case 'Stop': {
       const isDue = !input.stop_hook_active && (isCaptureDue(memory) || hasTouchedFiles(memory))
       const answer = (project: Project) => [describeOwnDrift(project, memory), askForLessons(project, memory)]
@@ -61,6 +62,7 @@ const isEdit = ({ tool_name: tool = '' }: HookInput): boolean => EDIT_TOOL.test(
 const commandOf = ({ tool_name, tool_input }: HookInput): string | undefined =>
   tool_name === 'Bash' ? textIn(tool_input?.command) : undefined
 
+/** For a shell command, `calls` are the reads that it has made. */
 function afterTool(conversation: Conversation, input: HookInput, calls: HookInput[]): string {
   if (input.tool_name === 'Read') return answerEach(conversation, calls, afterRead)
   if (isEdit(input)) {
@@ -74,7 +76,7 @@ function afterTool(conversation: Conversation, input: HookInput, calls: HookInpu
     const text = textIn(input.tool_response)
     withProject(conversation.root, ({ graph }) => conversation.memory.add(findGivenIn(graph, text)))
   }
-  return command ? answerEach(conversation, toReadCalls(input, command), afterRead) : ''
+  return command ? answerEach(conversation, calls, afterRead) : ''
 }
 
 /** The files of one call share one answer. One that gets no room is answered when it next comes up. */

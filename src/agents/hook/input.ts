@@ -18,6 +18,7 @@ export interface HookInput {
   session_id?: string
   agent_id?: string
   cwd?: string
+  transcript_path?: string
   source?: string
   prompt?: string
   tool_name?: string

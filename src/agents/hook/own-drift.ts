@@ -10,7 +10,6 @@ import type { Project } from '../../workspace/project.ts'
 import type { Conversation } from './conversation.ts'
 import { type HookInput, textIn } from './input.ts'
 import type { Memory } from './memory.ts'
-import { listChangedPaths } from './shell-reads.ts'
 
 const [BASE, TOUCHED, TOLD] = ['edits since ', 'touched ', 'told of ']
 const MAX_FINDINGS = 15
@@ -25,12 +24,12 @@ const valuesOf = ({ keys }: Memory, start: string): string[] =>
 export const hasTouchedFiles = (memory: Memory): boolean => valuesOf(memory, BASE).length > 0
 
 /** Notes the paths that a tool call has changed, and before the first of them, the commit that was checked out. */
-export function noteTouched(conversation: Conversation, given: HookInput, edited: string[], command = ''): void {
+export function noteTouched(conversation: Conversation, given: HookInput, changed: string[], command = ''): void {
   // A patch's deleted and moved files are not among its edits.
   const patched = Array.from(textIn(given.tool_input).matchAll(/^\*\*\* (?:Delete|Update) File: (.+)/gm), ([, file]) =>
     file!.trim(),
   )
-  const files = [...edited, ...patched, ...listChangedPaths(command)].flatMap((path) => {
+  const files = [...changed, ...patched].flatMap((path) => {
     const place = conversation.locate(path)
     return place?.root === conversation.root ? place.file : []
   })

@@ -7,16 +7,34 @@ import { readIndex } from '../../workspace/output-files.ts'
 import { askForLessons, CAPTURE_KEYS } from './capture.ts'
 import { type Conversation, withProject } from './conversation.ts'
 import { keyOf, WHOLE } from './given.ts'
+import type { Memory } from './memory.ts'
 import { HOOK_CHARACTERS } from './news.ts'
 import { isDriftKey } from './own-drift.ts'
 
+const [STARTED, HAS_OVERVIEW, COMPACTED] = ['session started', 'has overview', 'compacted at ']
+
 /** What a conversation has done is still done after a compaction. */
-export const outlastsCompaction = (key: string): boolean => CAPTURE_KEYS.includes(key) || isDriftKey(key)
+const outlastsCompaction = (key: string): boolean => key === STARTED || CAPTURE_KEYS.includes(key) || isDriftKey(key)
+
+/** Forgets what the conversation was given. A compaction that has a name counts only once. */
+export function noteCompaction(memory: Memory, name = ''): void {
+  if (name && memory.keys.has(COMPACTED + name)) return
+  memory.clear(outlastsCompaction)
+  memory.add([COMPACTED + name])
+}
+
+/** Gemini CLI, Copilot CLI and Cursor start no session after a compaction, so they get the overview with a later event. */
+export function repeatOverview(conversation: Conversation): string {
+  const { keys } = conversation.memory
+  const isDue = keys.has(STARTED) && !keys.has(HAS_OVERVIEW)
+  return isDue ? startSession(conversation, 'resume') : ''
+}
 
 export function startSession(conversation: Conversation, cause: string | undefined): string {
   const { root, memory, sizeOf } = conversation
   // After a clear or a compaction, the conversation no longer holds what it was given.
   if (cause !== 'resume') memory.clear(cause === 'compact' ? outlastsCompaction : undefined)
+  memory.add([STARTED, HAS_OVERVIEW])
   return withProject(root, (project) => {
     const request = cause === 'compact' ? askForLessons(project, memory) : ''
     if (project.graph.artifacts.length === 0) return request

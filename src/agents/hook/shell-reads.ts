@@ -1,39 +1,62 @@
 // The files that a shell command prints or changes. Codex has no other way to read one.
+import { statIfThere } from '../../workspace/disk.ts'
 import type { HookInput } from './input.ts'
+import { listShellCommands, pathFrom, type ShellCommand } from './shell-commands.ts'
 
-const PRINTS_FILES = /^(?:cat|sed|head|tail|nl|bat|less|more|type|get-content|gc)$/i
-const CHANGES_FILES = /^(?:rm|rmdir|mv|unlink|remove-item|move-item|rename-item)$/i
-const WORD = /"([^"]*)"|'([^']*)'|([;|&\n])|([^\s"';|&]+)/g
-const SED_LINES = /^(\d+),(\d+)p$/
+const PRINTING = 'cat|sed|head|tail|nl|bat|less|more|type|get-content|gc'
+const MOVING = 'rm|rmdir|mv|unlink|remove-item|move-item|rename-item'
+const PRINTS_FILES = new RegExp(`^(?:${PRINTING})$`)
+const MOVES_FILES = new RegExp(`^(?:${MOVING})$`)
+/** Most lines, such as `npm test 2>&1`, are not worth loading the parser for. */
+const MAY_TOUCH_FILES = new RegExp(`\\b(?:${PRINTING}|${MOVING}|perl)\\b|>(?!&| */dev/null)`, 'i')
+const SED_LINES = /^(\d+)(?:,(\d+))?p$/
 
-function splitCommands(command: string): string[][] {
-  const commands: string[][] = [[]]
-  for (const [, double, single, separator, plain] of command.matchAll(WORD)) {
-    if (separator) commands.push([])
-    else commands.at(-1)!.push((double ?? single ?? plain)!)
-  }
-  return commands
+export interface ShellFiles {
+  /** A call for each file that the line prints. */
+  reads: HookInput[]
+  /** The files and folders that it removes, moves or writes, as absolute paths. A glob stands for its folder. */
+  changed: string[]
 }
 
-/** The words that may be files or folders which a command removes, moves or edits in place. A glob stands for its folder. */
-export const listChangedPaths = (command: string): string[] =>
-  splitCommands(command).flatMap((all) => {
-    const [program = '', ...words] = all[0] === 'git' ? all.slice(1) : all
-    const isInPlace = /^(sed|perl)$/.test(program) && words.some((word) => /^-\w*i/.test(word))
-    const named =
-      CHANGES_FILES.test(program) || isInPlace ? words : words.filter((_, at) => /^>>?$/.test(words[at - 1] ?? ''))
-    return named.flatMap((word) => (word.startsWith('-') ? [] : word.replace(/[^/]*[*?].*/, '') || []))
-  })
+export function findShellFiles(input: HookInput, line: string, isCwdAfter = false): ShellFiles {
+  const commands = MAY_TOUCH_FILES.test(line) ? listShellCommands(line, input.cwd ?? '.', isCwdAfter) : []
+  return {
+    reads: commands.flatMap(listReads).map((tool_input) => ({ ...input, tool_input })),
+    changed: commands.flatMap(listChanged),
+  }
+}
 
-/** A call for each word that may be a file which a command prints. It goes by the look of the command, and runs nothing. */
-export function toReadCalls(input: HookInput, command: string): HookInput[] {
-  return splitCommands(command).flatMap(([program = '', ...words]) => {
-    const isWriting = words.some((word) => /^(>|-i)/.test(word))
-    if (!PRINTS_FILES.test(program) || isWriting) return []
-    const [, from, to] = words.map((word) => SED_LINES.exec(word)).find(Boolean) ?? []
-    const lines = from ? { offset: Number(from), limit: Number(to) - Number(from) + 1 } : {}
-    return words
-      .filter((word) => /^[^-].*[./]|^[A-Z]/.test(word))
-      .map((file_path) => ({ ...input, tool_input: { file_path, ...lines } }))
+const operandsOf = ({ words }: ShellCommand): string[] =>
+  words.filter((word): word is string => word !== undefined && !word.startsWith('-'))
+
+const editsInPlace = ({ program, words }: ShellCommand): boolean =>
+  /^(?:sed|perl)$/.test(program) && words.some((word) => /^-\w*i|^--in-place/.test(word ?? ''))
+
+function listReads(command: ShellCommand): NonNullable<HookInput['tool_input']>[] {
+  const { program, words, inputs, folder, isRedirected } = command
+  if (!PRINTS_FILES.test(program) || isRedirected || editsInPlace(command)) return []
+  const [, from, to = from] = words.map((word) => SED_LINES.exec(word ?? '')).find(Boolean) ?? []
+  const lines = from ? { offset: Number(from), limit: Number(to) - Number(from) + 1 } : {}
+  // An option's value or sed's script names no file.
+  return [...operandsOf(command), ...inputs].flatMap((word) => {
+    const file_path = pathFrom(folder, word)
+    return file_path && statIfThere(file_path)?.isFile() ? { file_path, ...lines } : []
   })
+}
+
+/** `git -C pkg mv a b` as `mv a b` in `pkg`. */
+function withoutGit(command: ShellCommand): ShellCommand {
+  const { program, words, folder } = command
+  if (program !== 'git') return command
+  if (words[0] === '-C') return withoutGit({ ...command, folder: pathFrom(folder, words[1]), words: words.slice(2) })
+  return { ...command, program: words[0] ?? '', words: words.slice(1) }
+}
+
+function listChanged(given: ShellCommand): string[] {
+  const command = withoutGit(given)
+  const named = MOVES_FILES.test(command.program) || editsInPlace(command) ? operandsOf(command) : []
+  return [
+    ...named.flatMap((word) => pathFrom(command.folder, word.replace(/[^/]*[*?].*/, '') || undefined) ?? []),
+    ...given.outputs.flatMap((word) => pathFrom(given.folder, word) ?? []),
+  ]
 }

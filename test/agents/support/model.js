@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers'
 
 const LAST_WORD = 'Done.'
 
-/** Each gives the events of one streamed turn: a tool call, or else a closing word. */
+/** Each gives the events of one streamed turn: a tool call, or else a closing word. With `usedTokens`, which can bring on a compaction, a call that has no name is a closing word. */
 const FORMATS = {
   '/messages'(call, id) {
     const [content_block, delta] = call
@@ -40,16 +40,26 @@ const FORMATS = {
     ]
   },
   '/chat/completions'(call, id) {
-    const invocation = call && { name: call.name, arguments: JSON.stringify(call.input) }
-    const said = call
+    const invocation = call?.name && { name: call.name, arguments: JSON.stringify(call.input) }
+    const said = call?.name
       ? { tool_calls: [{ index: 0, id, type: 'function', function: invocation }] }
       : { content: LAST_WORD }
-    const choice = { index: 0, delta: { role: 'assistant', ...said }, finish_reason: call ? 'tool_calls' : 'stop' }
-    return [{ id, object: 'chat.completion.chunk', created: 1, model: 'scripted', choices: [choice] }]
+    const choice = {
+      index: 0,
+      delta: { role: 'assistant', ...said },
+      finish_reason: invocation ? 'tool_calls' : 'stop',
+    }
+    const usage = call?.usedTokens && {
+      prompt_tokens: call.usedTokens,
+      completion_tokens: 1,
+      total_tokens: call.usedTokens + 1,
+    }
+    return [{ id, object: 'chat.completion.chunk', created: 1, model: 'scripted', choices: [choice], usage }]
   },
   ':streamGenerateContent'(call) {
-    const part = call ? { functionCall: { name: call.name, args: call.input } } : { text: LAST_WORD }
-    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }]
+    const part = call?.name ? { functionCall: { name: call.name, args: call.input } } : { text: LAST_WORD }
+    const usageMetadata = call?.usedTokens && { promptTokenCount: call.usedTokens }
+    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata }]
   },
 }
 
@@ -58,9 +68,17 @@ export async function startModel(calls) {
   const requests = []
   const server = createServer(async (request, response) => {
     const body = JSON.parse((await text(request)) || '{}')
+    // Gemini CLI asks for a compaction's summary without a stream.
+    if (request.url.includes(':generateContent'))
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify(FORMATS[':streamGenerateContent']()[0]))
     const format = Object.entries(FORMATS).find(([ending]) => request.url.split('?')[0].endsWith(ending))?.[1]
     if (!format) return response.writeHead(404).end()
-    const call = body.tools?.length ? calls[requests.push(body) - 1] : undefined
+    // Copilot CLI offers its tools even when it asks for a compaction's summary.
+    const isTurn =
+      body.tools?.length && !JSON.stringify(body.messages?.at(-1) ?? '').includes('history is being compacted')
+    const call = isTurn ? calls[requests.push(body) - 1] : undefined
     if (requests.length > calls.length) server.emit('finished')
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     for (const event of format(call, `call_${requests.length}`)) {
