@@ -2,7 +2,7 @@
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { contextia, identity, makeProject, run, spec } from './support/project.ts'
+import { config, contextia, identity, makeProject, run, spec } from './support/project.ts'
 
 function open(agent, files = {}) {
   const root = makeProject({
@@ -38,6 +38,19 @@ test('after a compaction, Copilot CLI gets the rules and the overview again', ()
   const [overview, rules] = [send('SessionStart'), read()]
   expect(overview + rules).toMatch(/Lends books.*Promise<Cents>/)
   expect([send('PreCompact'), read(), read(), read()]).toEqual(['', rules, overview, ''])
+})
+
+test("after a compaction, the hook no longer leaves a file's rules to Copilot CLI", () => {
+  const { send } = open('copilot', {
+    'src/AGENTS.md': 'Count in cents.\n',
+    ...config('sources: [{ preset: instructions, path: src }]'),
+  })
+  const read = () => send('PostToolUse', 'Read', { path: 'src/pay.ts' })
+  expect([read(), send('PreCompact'), read()].map((text) => text.includes('Count in cents.'))).toEqual([
+    false,
+    false,
+    true,
+  ])
 })
 
 test.skipIf(process.platform === 'win32')('no named pipe is opened', () => {

@@ -30,6 +30,7 @@ test.each([
   ['cs', 'public int Count => items.Count;', 'Count'],
   ['cs', 'public string? Title { get; set; } = "";', 'Title'],
   ['cs', 'public int Days\n{\n    get { return days; }\n}', 'Days'],
+  ['cs', 'void ICache<T>.Put(T value) => Store(value);', 'Put'],
   ['cs', 'public const int Max = 3;', 'Max'],
   ['cs', '[Pure] public (int Days, int Cents) Due() => (1, 2);', 'Due'],
   [

@@ -42,7 +42,7 @@ export function readTypedName(signature: string): TypedName | undefined {
   for (let before = ''; before !== code;) [before, code] = [code, code.replace(TYPE_ARGUMENTS, ' ')]
   code = code
     .replace(/\s+/g, ' ')
-    .replace(/ (?=::|\?)/g, '')
+    .replace(/ (?=::|[?.])/g, '')
     .trim()
     .replace(TUPLE, 'tuple')
   const head = /^[^({=;]*/.exec(code)![0].trim()

@@ -29,6 +29,8 @@ export interface Conversation {
 }
 
 const INSTRUCTIONS_NOTED = 'instructions'
+/** Starts the key of a compaction after which the agent has started no new session. */
+export const COMPACTED = 'compacted at '
 
 export function openConversation(input: HookInput, dialect: HookDialect, namedRoot?: string): Conversation {
   const { cwd = '.', session_id: session, agent_id: subagent } = input
@@ -68,7 +70,9 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
     },
     noteInstructions(project, file, tool) {
       const { graph } = project
-      const files = file && ownFiles.loadsOn.some((name) => name === tool) ? [file] : []
+      // Copilot CLI 1.0 brings a file's rules once in a session, and not again after a compaction.
+      const isCompacted = [...memory.keys].some((key) => key.startsWith(COMPACTED))
+      const files = file && !isCompacted && ownFiles.loadsOn.some((name) => name === tool) ? [file] : []
       const isFirst = !memory.keys.has(INSTRUCTIONS_NOTED)
       const loaded = listLoadedFiles(project, ownFiles, [...onTheWay, ...files])
       // The files are read once, as the agent does: after a later sync, the conversation still has the old text.

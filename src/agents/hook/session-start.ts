@@ -5,13 +5,13 @@ import { findOutputFolder } from '../../features/status.ts'
 import { isUserFacts } from '../../features/user-facts.ts'
 import { readIndex } from '../../workspace/output-files.ts'
 import { askForLessons, CAPTURE_KEYS } from './capture.ts'
-import { type Conversation, withProject } from './conversation.ts'
+import { COMPACTED, type Conversation, withProject } from './conversation.ts'
 import { keyOf, WHOLE } from './given.ts'
 import type { Memory } from './memory.ts'
 import { HOOK_CHARACTERS } from './news.ts'
 import { isDriftKey } from './own-drift.ts'
 
-const [STARTED, HAS_OVERVIEW, COMPACTED] = ['session started', 'has overview', 'compacted at ']
+const [STARTED, HAS_OVERVIEW] = ['session started', 'has overview']
 
 /** What a conversation has done is still done after a compaction. */
 const outlastsCompaction = (key: string): boolean => key === STARTED || CAPTURE_KEYS.includes(key) || isDriftKey(key)
