@@ -1,5 +1,8 @@
 import { createHash } from 'node:crypto'
-import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync, mkdirSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { parse } from 'node:path'
+import type { Plugin } from 'esbuild'
 import { transform } from 'sucrase'
 import { defineConfig, type Options } from 'tsup'
 import manifest from './package.json'
@@ -21,6 +24,39 @@ const toCommonJs = {
   renderChunk: (code: string) => ({
     code: transform(code, { transforms: ['imports'], disableESTransforms: true }).code,
   }),
+}
+
+/**
+ * Libraries that are published only as ES modules, and that src/model/libraries.ts loads with `require`. On Node 20 that
+ * bypasses Yarn 4's Plug'n'Play, and their own imports are not found (https://github.com/yarnpkg/berry/issues/6646).
+ * So the package holds each as one CommonJS file.
+ */
+const CONVERTED = [
+  '@exodus/bytes/encoding-lite.js',
+  '@exodus/bytes/single-byte.js',
+  'chokidar',
+  'github-slugger',
+  'magic-string',
+  'stemmer',
+  'stubborn-utils',
+]
+
+/** Ships the licence of each package whose code is in those files. */
+const copyLicences: Plugin = {
+  name: 'copy-licences',
+  setup(build) {
+    build.onEnd(({ metafile }) => {
+      const folders = Object.keys(metafile!.inputs).flatMap(
+        (file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+      )
+      const licences = [...new Set(folders)].sort().map((folder) => {
+        const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name))
+        return `# ${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(`${folder}/${file}`, 'utf8')}`
+      })
+      mkdirSync('dist/libraries', { recursive: true })
+      writeFileSync('dist/libraries/LICENSES.txt', licences.join('\n'))
+    })
+  },
 }
 
 const forNode: Options = {
@@ -49,6 +85,15 @@ export default defineConfig([
     outExtension: () => ({ js: '.cjs' }),
     plugins: [toCommonJs],
     define: { ...forNode.define, 'import.meta.url': '__filename' },
+  },
+  {
+    ...forNode,
+    entry: Object.fromEntries(
+      CONVERTED.map((name) => [parse(name).name, createRequire(import.meta.url).resolve(name)]),
+    ),
+    outDir: 'dist/libraries',
+    format: 'cjs',
+    esbuildPlugins: [copyLicences],
   },
   { ...forBrowser, entry: ['src/reporters/html/browser/report.ts'], format: 'esm' },
   { ...forBrowser, entry: ['src/plugin/browser/*-overlay.ts'], format: 'iife', globalName: 'contextiaOverlay' },

@@ -1,8 +1,20 @@
 // What `init` and `sync` write for agents. test/agents/ runs the agents themselves on it.
 import { join } from 'node:path'
+import { parse as parseJsonc } from 'jsonc-parser'
 import { parse } from 'smol-toml'
 import { expect, test } from 'vitest'
-import { config, contextia, linkPackages, makeProject, norm, prose, readFile, run, spec } from './support/project.ts'
+import {
+  config,
+  contextia,
+  linkPackages,
+  makeProject,
+  norm,
+  prose,
+  readFile,
+  run,
+  spec,
+  writeFiles,
+} from './support/project.ts'
 
 const LIBRARY = { 'package.json': '{}', ...spec('SPEC-1', 'paths: [src]'), 'src/a.ts': '' }
 const init = (root, ...flags) => JSON.parse(contextia(root, ['init', '--json', ...flags]).stdout)
@@ -36,15 +48,74 @@ test.each(SHELLS.flatMap((shell) => ['.', 'apps/we b$(x)'].map((folder) => [shel
 
 test.each([
   ['# Mine\r\nmodel = "m"\r\n\r\n[mcp_servers.db]\r\ncommand = "db"', undefined],
+  ['seed = 9223372036854775807\n', undefined],
+  [`a = ${'['.repeat(50_000)}`, 'It is not valid TOML (line 1).'],
   ['model = \n', 'It is not valid TOML (line 1).'],
   ['mcp_servers = { db = { command = "db" } }\n', 'is not one that init can add to'],
-])("Codex's config %j keeps all that it has", (text, refusal) => {
+])("Codex's config number %# keeps all that it has", (text, refusal) => {
   const root = makeProject({ ...LIBRARY, '.codex/config.toml': text })
   const { conflicts } = init(root)
   const after = readFile(root, '.codex/config.toml')
-  expect(after.slice(0, text.length)).toBe(text)
+  expect(after).toContain(text)
   if (refusal) expect([after, conflicts[0].message]).toEqual([text, expect.stringContaining(refusal)])
-  else expect(Object.keys(parse(after).mcp_servers)).toEqual(['db', 'contextia'])
+  else
+    expect(parse(after, { integersAsBigInt: 'asNeeded' })).toMatchObject({
+      mcp_optional_startup_grace_ms: 10_000,
+      mcp_servers: { contextia: { command: 'node' } },
+    })
+})
+
+const GEMINI = '.gemini/settings.json'
+const hooksOf = (command) => JSON.stringify({ AfterTool: [{ hooks: [{ type: 'command', command }] }] })
+
+test.each([
+  `{ "hooks": ${hooksOf('npm run format && npx contextia hook')} }`,
+  `{ "hooks": ${hooksOf('npx contextia hook | tee log')} }`,
+  `{ "hooks": ${hooksOf('# npx contextia hook')} }`,
+  `{\n  // "hooks": ${hooksOf('npx contextia hook')}\n}`,
+  `{ "other": ${hooksOf('npx contextia hook')} }`,
+  '{ "hooks": { "BeforeAgent": [{ /* npx contextia hook */ }] } }',
+  '{ "hooks": { "Old": [] }, "hooks": { "BeforeAgent": [], "BeforeAgent": [] } }',
+  '// Nothing yet.',
+])('the settings %j gain the usual hook, and no copy of a command of theirs', (text) => {
+  const root = makeProject({ ...LIBRARY, [GEMINI]: text })
+  expect(init(root).conflicts).toEqual([])
+  const after = readFile(root, GEMINI)
+  expect(parseJsonc(after).hooks.BeforeAgent.at(-1).hooks).toEqual([
+    { type: 'command', command: expect.stringMatching(/^node -e /), timeout: 30_000 },
+  ])
+  for (const word of ['npx', 'Old', 'Nothing'].filter((one) => text.includes(one)))
+    expect(after.split(word), word).toHaveLength(text.split(word).length)
+})
+
+test.each([
+  [
+    'a tab in a string',
+    `{ "hooks": ${hooksOf('npx contextia hook').replace('npx ', 'npx\t')} }`,
+    'not valid JSON (line 1)',
+  ],
+  ['deep nesting', `{ "a": ${'['.repeat(50_000)}${']'.repeat(50_000)} }`, 'nested more than 200 levels'],
+])('settings with %s are left alone, with the cause', (_, text, cause) => {
+  const root = makeProject({ ...LIBRARY, [GEMINI]: text })
+  expect(init(root).conflicts).toEqual([{ file: GEMINI, message: expect.stringContaining(cause) }])
+  expect(readFile(root, GEMINI)).toBe(text)
+})
+
+test('init and sync say when git ignores what they write', () => {
+  const root = makeProject({ ...LIBRARY, '.gitignore': '.claude/rules\n' })
+  const note = expect.stringMatching(/^Git ignores \.claude\/rules\/contextia\/spec-1\.md\. .*sync --check/)
+  expect(init(root, '--agents', 'claude').notes).toContainEqual(note)
+  writeFiles(root, { '.claude/rules': null })
+  expect(JSON.parse(contextia(root, ['sync', '--check', '--json']).stdout).notes).toEqual([note])
+})
+
+test.each([
+  [{}, undefined],
+  [{ '.opencode/.keep': '' }, expect.stringContaining('CLAUDE.md')],
+])('for agents-md among %j, OpenCode gets a config only if it is in use', (files, expected) => {
+  const root = makeProject({ ...files, 'CLAUDE.md': '# Ours\n' })
+  init(root, '--agents', 'agents-md')
+  expect(readFile(root, 'opencode.json')).toEqual(expected)
 })
 
 test('sync warns when Codex would drop the end of AGENTS.md', () => {

@@ -8,7 +8,21 @@ import { createCompiler } from '../src/workspace/compiler.ts'
 import { takeTurn } from '../src/workspace/turns.ts'
 import { start } from './support/bundlers.ts'
 import { withFault } from './support/fault.ts'
-import { BIN, commit, contextia, ENV, git, letFilesAge, makeProject, makeRepository, readFile, readFiles, REPO, spec, writeFiles } from './support/project.ts'
+import {
+  BIN,
+  commit,
+  contextia,
+  ENV,
+  git,
+  letFilesAge,
+  makeProject,
+  makeRepository,
+  readFile,
+  readFiles,
+  REPO,
+  spec,
+  writeFiles,
+} from './support/project.ts'
 
 const LINK = '// @spec SPEC-1\n'
 const APP = { ...spec('SPEC-1'), 'a.ts': LINK, 'b.ts': LINK, 'c.ts': LINK }
@@ -69,12 +83,18 @@ test('renames that start at once take turns, and leave no link broken', async ()
   const both = '// @spec SPEC-1, SPEC-5\n'
   const root = makeProject({ ...spec('SPEC-1'), ...spec('SPEC-5'), 'a.ts': both, 'b.ts': both, 'c.ts': both })
   const rename = (...names) =>
-    promisify(execFile)(process.execPath, ['--require', join(REPO, 'test/support/fault.cjs'), BIN, 'rename', ...names], {
-      cwd: root,
-      env: { ...ENV, FAULT: 'slow' },
-    })
+    promisify(execFile)(
+      process.execPath,
+      ['--require', join(REPO, 'test/support/fault.cjs'), BIN, 'rename', ...names],
+      {
+        cwd: root,
+        env: { ...ENV, FAULT: 'slow' },
+      },
+    )
   await Promise.all([rename('SPEC-1', 'SPEC-2'), rename('SPEC-5', 'SPEC-6')])
-  expect(['a.ts', 'b.ts', 'c.ts'].map((file) => readFile(root, file))).toEqual(Array(3).fill('// @spec SPEC-2, SPEC-6\n'))
+  expect(['a.ts', 'b.ts', 'c.ts'].map((file) => readFile(root, file))).toEqual(
+    Array(3).fill('// @spec SPEC-2, SPEC-6\n'),
+  )
   expect(contextia(root, ['check']).status).toBe(0)
 })
 
@@ -82,7 +102,9 @@ test('a command says that it waits for another, while a dry run does not wait', 
   const root = makeProject(APP)
   const endTurn = takeTurn(root)
   const waiting = start(root, [BIN, ...RENAME])
-  await expect.poll(waiting.output).toContain(`Waiting for another command that changes this project (process ${process.pid})`)
+  await expect
+    .poll(waiting.output)
+    .toContain(`Waiting for another command that changes this project (process ${process.pid})`)
   expect(contextia(root, [...RENAME, '--dry-run']).status).toBe(0)
   expect(readFiles(root)).toEqual(APP)
   endTurn()

@@ -94,7 +94,12 @@ test.runIf(process.getuid?.() === 0)("run as root, commands leave the user's fil
   const paths = () => ['', ...readdirSync(root, { recursive: true })].map((name) => join(root, name))
   for (const path of paths()) chownSync(path, 1234, 5678)
   chmodSync(join(root, 'src/a.ts'), 0o751)
-  const input = JSON.stringify({ hook_event_name: 'PostToolUse', session_id: 'a', tool_name: 'Read', tool_input: { file_path: join(root, 'src/a.ts') } })
+  const input = JSON.stringify({
+    hook_event_name: 'PostToolUse',
+    session_id: 'a',
+    tool_name: 'Read',
+    tool_input: { file_path: join(root, 'src/a.ts') },
+  })
   expect(contextia(root, ['hook'], { input }).stdout).toContain('Twice.')
   for (const args of [
     ...[['check'], ['build'], ['report'], ['context', '--query', 'fees']],

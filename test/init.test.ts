@@ -98,6 +98,7 @@ test('a mistyped agent or a broken config stops it before it writes', () => {
 test("keeps the user's identity, servers, hooks and comments", () => {
   const mine = { hooks: [{ type: 'command', command: 'prettier' }] }
   const ours = { hooks: [{ type: 'command', command: 'pnpm exec contextia hook' }] }
+  const added = (end = '') => ({ hooks: [{ type: 'command', command: `pnpm exec contextia hook${end}`, timeout: 30 }] })
   const own = { '.contextia/identity.md': '# Mine\n', '.mcp.json': '{"mcpServers":{"contextia":{"command":"x"}}}' }
   const root = makeProject({
     ...own,
@@ -115,9 +116,9 @@ test("keeps the user's identity, servers, hooks and comments", () => {
     model: 'm',
     // The hooks that it adds start as the user's own does.
     hooks: {
-      ...{ SessionStart: [ours], UserPromptSubmit: [ours], Stop: [ours] },
-      PreToolUse: [{ ...ours, matcher: expect.any(String) }],
-      PostToolUse: [mine, { ...ours, matcher: expect.any(String) }],
+      ...{ SessionStart: [ours], UserPromptSubmit: [added()], Stop: [added()] },
+      PreToolUse: [{ ...added('; exit 0'), matcher: expect.any(String) }],
+      PostToolUse: [mine, { ...added(), matcher: expect.any(String) }],
     },
   })
   expect(readFile(root, files[2])).toMatch(

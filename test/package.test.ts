@@ -1,5 +1,5 @@
-// The package as a user gets it: installed by npm, outside this checkout.
-import { cpSync, existsSync } from 'node:fs'
+// The package as a user gets it: installed by npm, pnpm or Yarn, outside this checkout.
+import { cpSync, existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
@@ -48,14 +48,39 @@ function copyCheckout() {
   return copy
 }
 
+function pack() {
+  const copy = copyCheckout()
+  cpSync(join(REPO, 'dist'), join(copy, 'dist'), { recursive: true })
+  writeFiles(copy, { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) })
+  return join(copy, succeed(copy, 'npm', 'pack', '--silent').stdout.trim())
+}
+
+async function askServer(settings, cwd, target) {
+  const client = new Client({ name: 'test', version: '1' })
+  onTestFinished(() => client.close())
+  await client.connect(new StdioClientTransport({ ...settings, cwd, env: ENV }))
+  return (await client.callTool({ name: 'load_context', arguments: { target } })).content[0].text
+}
+
+/** Runs the command in Claude Code's settings, as after a read of `file`. */
+function askHook(root, cwd, file) {
+  const [{ command }] = JSON.parse(readFile(root, '.claude/settings.json')).hooks.PostToolUse[0].hooks
+  const event = {
+    hook_event_name: 'PostToolUse',
+    session_id: 'a',
+    cwd,
+    tool_name: 'Read',
+    tool_input: { file_path: join(root, file) },
+  }
+  const { stdout } = run(command, [], { shell: true, cwd, input: JSON.stringify(event) })
+  return JSON.parse(stdout).hookSpecificOutput.additionalContext
+}
+
 test(
   'from the packed package, one rule reaches a newcomer by file, by hook and by MCP',
   { timeout: INSTALL_MS },
   async () => {
-    const copy = copyCheckout()
-    cpSync(join(REPO, 'dist'), join(copy, 'dist'), { recursive: true })
-    writeFiles(copy, { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) })
-    const tarball = join(copy, succeed(copy, 'npm', 'pack', '--silent').stdout.trim())
+    const tarball = pack()
     const alone = makeProject({ 'package.json': '{}' })
     succeed(alone, 'npm', 'install', '--prefer-offline', '--no-audit', tarball)
     expect(
@@ -79,33 +104,10 @@ test(
       new RegExp(`src/main\\.ts[^]*${id}`),
     )
 
-    const [{ command: hook }] = JSON.parse(readFile(root, '.claude/settings.json')).hooks.PostToolUse[0].hooks
-    const input = {
-      hook_event_name: 'PostToolUse',
-      session_id: 'a',
-      cwd: root,
-      tool_name: 'Read',
-      tool_input: { file_path: join(root, 'src/main.ts') },
-    }
-    const answer = run(hook, [], {
-      shell: true,
-      cwd: root,
-      input: JSON.stringify(input),
-      env: { CLAUDE_PROJECT_DIR: root },
-    })
-    expect(JSON.parse(answer.stdout).hookSpecificOutput.additionalContext).toContain(RULE)
-
-    const client = new Client({ name: 'test', version: '1' })
-    onTestFinished(() => client.close())
-    await client.connect(
-      new StdioClientTransport({
-        ...JSON.parse(readFile(root, '.mcp.json')).mcpServers.contextia,
-        cwd: root,
-        env: ENV,
-      }),
-    )
-    const { content } = await client.callTool({ name: 'load_context', arguments: { target: 'src/main.ts' } })
-    expect(content[0].text).toContain(RULE)
+    expect(askHook(root, root, 'src/main.ts')).toContain(RULE)
+    expect(
+      await askServer(JSON.parse(readFile(root, '.mcp.json')).mcpServers.contextia, root, 'src/main.ts'),
+    ).toContain(RULE)
 
     const script = `const { compile } = await import('unplugin-contextia/api')
 const require = (await import('node:module')).createRequire(process.cwd() + '/')
@@ -121,6 +123,86 @@ console.log(JSON.stringify([new Set(entries).size, entries[0], Object.keys((awai
     expect(npx('contextia', 'report').output).toContain('contextia-report.html')
   },
 )
+
+test.each([
+  ['pnpm', 'pnpm@10', { 'pnpm-workspace.yaml': 'packages: [app]\n' }],
+  ['yarn', '@yarnpkg/cli-dist@4', { 'yarn.lock': '' }],
+])(
+  'installed by %s in a workspace, the commands, the plugin, the hook and the server work',
+  { timeout: INSTALL_MS },
+  async (name, source, files) => {
+    const tools = makeProject({ 'package.json': '{}' })
+    succeed(tools, 'npm', 'install', '--prefer-offline', '--no-audit', source)
+    const root = makeProject({
+      ...files,
+      '.git/HEAD': '',
+      '.gitignore': 'node_modules\ndist\n.yarn\n.pnp.*\n',
+      'package.json': '{ "private": true, "workspaces": ["app"] }',
+      'app/package.json': '{ "name": "app", "type": "module" }',
+      'app/index.html': '<script type="module" src="/main.ts"></script>',
+      'app/main.ts': '// @spec docs/loans.md#length\n',
+      'app/vite.config.js':
+        "import contextia from 'unplugin-contextia/vite'\nexport default { plugins: [contextia()] }\n",
+      'docs/loans.md': Buffer.from(`\uFEFF# Loans\n\n## Length\n\n${RULE}\n`, 'utf16le'),
+    })
+    const app = join(root, 'app')
+    const env = {
+      YARN_NPM_REGISTRY_SERVER: succeed(root, 'npm', 'config', 'get', 'registry').stdout.trim(),
+      ...{
+        YARN_ENABLE_TELEMETRY: '0',
+        YARN_ENABLE_GLOBAL_CACHE: '0',
+        YARN_ENABLE_MIRROR: '0',
+        YARN_GLOBAL_FOLDER: tools,
+      },
+    }
+    function manage(...args) {
+      const result = run(join(tools, 'node_modules/.bin', name), args, {
+        cwd: app,
+        env,
+        shell: process.platform === 'win32',
+      })
+      expect(result.status, result.output).toBe(0)
+      return result.output
+    }
+    manage('add', '-D', `unplugin-contextia@file:${pack()}`, `vite@${manifest.devDependencies.vite}`)
+    expect(manage('contextia', 'init', '--agents', 'claude,cursor')).not.toContain('Install it')
+    manage('contextia', 'rename', '../docs/loans.md', '../docs/lending.md')
+    expect(manage('contextia', 'context', '--query', 'loans lasting')).toContain(RULE)
+    manage('vite', 'build')
+    expect(readFile(app, 'dist/context/paths/app/main.ts.md')).toContain(RULE)
+
+    expect(askHook(root, join(root, 'docs'), 'app/main.ts')).toContain(RULE)
+    const inEditor = readFile(root, '.cursor/mcp.json').replaceAll('${workspaceFolder}', root.replaceAll('\\', '/'))
+    for (const [settings, cwd] of [
+      [readFile(root, '.mcp.json'), root],
+      [inEditor, tools],
+    ]) {
+      expect(await askServer(JSON.parse(settings).mcpServers.contextia, cwd, 'app/main.ts')).toContain(RULE)
+    }
+    expect(existsSync(join(root, 'node_modules'))).toBe(name === 'pnpm')
+  },
+)
+
+// Under Plug'n'Play on Node 20, `require` can't load an ES module that imports anything. tsup.config.ts converts those.
+test('every library that is loaded with require is CommonJS', () => {
+  const source = readFile(REPO, 'src/model/libraries.ts')
+  const names = [...source.matchAll(/= (library|converted)<.*>\('(.*)'\)/g)].map(([, kind, name]) =>
+    kind === 'library' ? name : `#dist/libraries/${name}.cjs`,
+  )
+  const scripts = readdirSync(join(REPO, 'dist'))
+    .filter((file) => file.endsWith('.cjs') && file !== 'cli.cjs')
+    .map((file) => `#dist/${file}`)
+  expect(names).toContain('yaml')
+  succeed(
+    REPO,
+    process.execPath,
+    '--no-experimental-require-module',
+    '-e',
+    'process.argv.slice(1).forEach((name) => require(name))',
+    ...names,
+    ...scripts,
+  )
+})
 
 test('from a git URL, it builds itself and then an app', { timeout: INSTALL_MS }, () => {
   const copy = copyCheckout()

@@ -2,6 +2,7 @@
 // `log write`, `review`, `check --update-baseline`, `sync` and `build`. It is never regenerated.
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import untimed from '../fixtures/settings-without-timeouts.json'
 import stored from '../fixtures/stored-0.1.0.json'
 import { brief, contextia, linkPackages, makeProject, readFile, run, writeFiles } from './support/project.ts'
 
@@ -49,6 +50,15 @@ test("init makes Claude Code's settings what it would write today", () => {
   const [upgraded, fresh] = [open(), writeFiles(open(), Object.fromEntries(files.map((file) => [file, null])))]
   for (const root of [upgraded, fresh]) contextia(root, ['init'])
   for (const file of files) expect(JSON.parse(readFile(upgraded, file))).toEqual(JSON.parse(readFile(fresh, file)))
+})
+
+// The fixture holds every agent's settings as `init` wrote them before hooks had a time-out. It is never regenerated.
+test('init brings settings without time-outs up to date, and doubles no hook', () => {
+  const [upgraded, fresh] = [untimed, {}].map((files) => linkPackages(makeProject({ ...files, 'package.json': '{}' })))
+  for (const root of [upgraded, fresh])
+    contextia(root, ['init', '--agents', 'claude,cursor,copilot,codex,gemini,opencode'])
+  const read = (root, file) => (file.endsWith('.json') ? JSON.parse(readFile(root, file)) : readFile(root, file))
+  for (const file of Object.keys(untimed)) expect(read(upgraded, file), file).toEqual(read(fresh, file))
 })
 
 test.skipIf(process.platform === 'win32')('the stored hook command answers', () => {

@@ -8,6 +8,7 @@ import {
   decision,
   git,
   makeProject,
+  makeRepository,
   readFile,
   readFiles,
   spec,
@@ -170,30 +171,30 @@ describe('--write comments', () => {
     'client.tsx': `'use client'\n\n// LINK\n`,
     'licence.java': `/*\n * Copyright 2024 Acme\n */\n\n// LINK\npackage a;\n`,
     'spdx.rs': `// SPDX-License-Identifier: MIT\n// All of it.\n\n// LINK\n`,
+    'inner-doc.rs': `//! The crate.\n// LINK\n`,
     'pragma.ts': `// @ts-nocheck\n/// <reference types="a" />\n// LINK\n`,
-    'next-line.ts': `// LINK\n// eslint-disable-next-line\n`,
-    'coding.py': `#!/usr/bin/python\n# -*- coding: utf-8 -*-\n# LINK\n"""A."""\n`,
+    'overview.ts': `// What this file does.\n\n// LINK\n¶/** Pays back. */\nexport function a() {}\n`,
+    'docblock.js': `/**\n * @group slow\n */\n// LINK\nimport 'a'\n`,
+    'coding.py': `#!/usr/bin/python\n# -*- coding: utf-8 -*-\n"""A."""\n# LINK\n`,
     'frozen.rb': `# frozen_string_literal: true\n\n# LINK\n`,
-    'build.go': `//go:build linux\n\n// LINK\n¶// Package a.\npackage a\n`,
+    'build.go': `//go:build linux\n\n// Package a.\npackage a\n\n// LINK\n¶`,
     'doc.go': `// SPDX-License-Identifier: MIT\n// Package a.\npackage a\n\n// LINK\n¶`,
-    'licensed-next-line.ts': `// Copyright Acme\n// LINK\n// eslint-disable-next-line\n`,
+    'bare.go': `// LINK\n¶package a\n`,
+    'old.c': `/* LINK */\n#include <a.h>\n`,
+    'licensed-next-line.ts': `// Copyright Acme\n\n// LINK\n// eslint-disable-next-line\n`,
     '_complete.zsh': `#compdef a\n# LINK\n`,
     'tag.php': `<?php\ndeclare(strict_types=1);\n// LINK\n`,
     'run.sh': `#!/bin/sh\n# LINK\n`,
-    'query.sql': `-- LINK\n`,
     'charset.css': `@charset "utf-8";\n/* LINK */\n`,
-    'page.html': `<!DOCTYPE html>\n<!-- LINK -->\n`,
     'view.vue': `<!-- LINK -->\n<template></template>\n`,
     'page.astro': `---\n// LINK\n---\n`,
-    'own.lua': `-- LINK\n`,
   }
 
   test("puts each in its language's syntax, below what must come first, and a second run adds nothing", () => {
     const filesWith = (change) =>
       Object.fromEntries(Object.entries(PLACES).map(([file, text]) => [`src/${file}`, change(text) + CODE]))
-    const others = { ...DOCS, ...config("annotations:\n  comment_syntax: { lua: '--' }") }
-    const root = makeProject({ ...others, ...filesWith((text) => text.replace(/.*LINK.*\n¶?/, '')) })
-    const expected = { ...others, ...filesWith((text) => text.replace('LINK', LINK).replace('¶', '\n')) }
+    const root = makeProject({ ...DOCS, ...filesWith((text) => text.replace(/.*LINK.*\n¶?/, '')) })
+    const expected = { ...DOCS, ...filesWith((text) => text.replace('LINK', LINK).replace('¶', '\n')) }
 
     expect(suggest(root, '--write', ...BEST).skipped).toEqual([])
     expect(readFiles(root)).toEqual(expected)
@@ -226,19 +227,61 @@ describe('--write comments', () => {
     expect(contextia(root, ['context', 'b/b.ts']).stdout).toContain('thirty kilos')
   })
 
-  test('names the files that it must leave alone, and writes the rest', () => {
-    const alone = {
-      'a.hs': CODE,
-      'db/migrations/1.sql': CODE,
-      'gen.ts': `// @generated\n${CODE}`,
-      'view.php': `<p>${CODE}`,
-      'vendor/a.js': CODE,
+  test('puts the link in the config wherever a comment is not known to be safe, and says why', () => {
+    const REASONS = {
+      'not known to be safe': {
+        'a.hs': '',
+        'own.lua': '',
+        Dockerfile: '# syntax=docker/dockerfile:1\n',
+        'db/1.sql': '--liquibase formatted sql\n\n',
+        'page.html': '---json\n{}\n---\n',
+      },
+      'plain code': {
+        'app_de.ts': '<?xml version="1.0"?>\n',
+        'view.php': '<p>',
+        'site.scss': '---\n---\n',
+        'template.py': '{% if a %}\n',
+        'words.js': 'Some words (',
+        'cells.py': '# Databricks notebook source\n\n',
+      },
+      'opening comment': {
+        'a.test.js': '/**\n * @group slow\n */\n',
+        'jsdoc.js': '/** Pays back.\n * @license MIT */\n',
+        'apart.ts': '/** Pays back. */\n\n',
+        'next-line.ts': '// eslint-disable-next-line\n',
+        'job.sh': '#!/bin/sh\n#SBATCH --time=1\n',
+        'strict.js': "'use strict'\n/** Pays back. */\n",
+      },
+      migration: { 'db/migrate/1_a.rb': '', 'V1__refund.java': '' },
+      generated: {
+        'a.ts': '// Made by a tool: do not edit by hand\n\n',
+        'api_pb2.py': '',
+        'routes.gen.ts': '',
+        'marked/client.ts': '',
+      },
+      vendored: { 'vendor/a.js': '', 'theirs.js': '' },
     }
-    const root = makeProject({ ...DOCS, ...alone, 'ours.ts': CODE })
-    const result = suggest(root, '--write', ...BEST)
-    expect(pairsOf(result)).toEqual(['ours.ts docs/billing.md#refunds'])
-    expect(result.skipped.map(({ file }) => file)).toEqual(Object.keys(alone).sort())
-    expect(readFiles(root)).toMatchObject(alone)
+    const rows = Object.entries(REASONS).flatMap(([reason, files]) =>
+      Object.entries(files).map(([file, start]) => ({ file, reason, text: start + CODE })),
+    )
+    const alone = Object.fromEntries(rows.map(({ file, text }) => [file, text]))
+    const root = makeRepository({
+      ...{ ...DOCS, ...alone, 'marked/ours.ts': CODE },
+      ...config("annotations:\n  comment_syntax: { lua: '--', Dockerfile: '#' }"),
+      '.gitattributes': 'marked/** linguist-generated=true\nours.ts -linguist-generated\ntheirs.js linguist-vendored\n',
+    })
+    const args = [...Object.keys(alone), 'marked/ours.ts', ...BEST]
+    expect(contextia(root, ['suggest', ...args, '--dry-run']).stdout).toMatch(
+      /No comment in a\.ts, so its link goes in the config: It is generated\.[^]*Would add 1 link to 1 file\.\nWould add \d+ links for \d+ files to \.contextia/,
+    )
+    const { skipped, suggestions } = suggest(root, ...args, '--write')
+    expect(Object.fromEntries(skipped.map(({ file, reason }) => [file, reason]))).toEqual(
+      Object.fromEntries(rows.map(({ file, reason }) => [file, expect.stringContaining(reason)])),
+    )
+    expect(suggestions).toHaveLength(rows.length + 1)
+    expect(readFiles(root)).toMatchObject({ ...alone, 'marked/ours.ts': `// ${LINK}\n${CODE}` })
+    expect(suggest(root, ...args, '--write').suggestions).toEqual([])
+    expect(contextia(root, ['context', 'Dockerfile']).stdout).toContain('A refund goes back')
   })
 
   test('a link that only a new link beside it makes sure is added in the same run', () => {

@@ -46,7 +46,12 @@ export const claude: AgentFormat = {
   instructions: 'CLAUDE.md',
   settings: (launcher) => [
     sharedServerFile(launcher),
-    hooksFile(CLAUDE_SETTINGS, HOOK_EVENTS, launcher.commandLine('hook')),
+    // Copilot CLI runs these hooks too.
+    hooksFile(CLAUDE_SETTINGS, {
+      events: HOOK_EVENTS,
+      command: launcher.commandLine('hook'),
+      mustSucceed: ['PreToolUse'],
+    }),
   ],
   hook: { ...CLAUDE_HOOK, rules: [CLAUDE_RULES], ownFiles: OWN_FILES },
   limits: {

@@ -26,6 +26,10 @@ export function listFallbackFiles(read: (file: string) => string | undefined): s
   return list.match(/[\w.-]+/g) ?? []
 }
 
+/** Codex 0.177 starts without a server that takes over a second. `required = true` would keep it from starting without the package. */
+const GRACE_KEY = 'mcp_optional_startup_grace_ms'
+const GRACE = `${GRACE_KEY} = 10000 # how long Codex waits for a server that is slow to start\n\n`
+
 function serverFile(launcher: Launcher): SettingsFile {
   const [command, ...args] = launcher.argv('mcp')
   const table = `[mcp_servers.contextia]
@@ -36,21 +40,25 @@ omit_tools_from = ["deferred"]
 tools.load_context.output_token_limit = 12000
 tools.show.output_token_limit = 12000
 `
-  function parse(text: string, refusal: string): { mcp_servers?: { contextia?: unknown } } {
+  function parse(text: string, refusal: string): { [GRACE_KEY]?: unknown; mcp_servers?: { contextia?: unknown } } {
     try {
-      return toml().parse(text.replace(/^\uFEFF/, ''))
+      return toml().parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: 'asNeeded' })
     } catch (error) {
       throw new EditRefusal(`${refusal} (line ${(error as TomlError).line}).`)
     }
   }
-  function edit(text = ''): string {
-    if (parse(text, 'It is not valid TOML').mcp_servers?.contextia) return text
-    const gap = !text ? '' : /\n$/.test(text) ? '\n' : '\n\n'
+  function edit(saved = ''): string {
+    const settings = parse(saved, 'It is not valid TOML')
+    // A key belongs to the table above it, so this one goes first. Only a comment that names a schema must stay above.
+    const grace = GRACE_KEY in settings ? '' : GRACE.replaceAll('\n', lineEndOf(saved))
+    const text = saved.replace(/^\uFEFF?(#:schema .*\r?\n)?/, (start) => start + grace)
+    if (settings.mcp_servers?.contextia) return text
+    const gap = /\n\r?\n$/.test(text) ? '' : /\n$/.test(text) ? '\n' : '\n\n'
     const edited = text + (gap + table).replaceAll('\n', lineEndOf(text))
     parse(edited, 'Its `mcp_servers` is not one that init can add to')
     return edited
   }
-  return { file: CONFIG, edit, addition: table.trimEnd() }
+  return { file: CONFIG, edit, addition: GRACE + table.trimEnd() }
 }
 
 export const codex: AgentFormat = {
@@ -61,7 +69,7 @@ export const codex: AgentFormat = {
   maxInstructionBytes: MAX_INSTRUCTION_BYTES,
   settings: (launcher) => [
     serverFile(launcher),
-    hooksFile('.codex/hooks.json', HOOK_EVENTS, launcher.commandLine('hook', '--agent', 'codex')),
+    hooksFile('.codex/hooks.json', { events: HOOK_EVENTS, command: launcher.commandLine('hook', '--agent', 'codex') }),
   ],
   setUpNote: 'Codex runs the hook only after you have trusted it: type /hooks there.',
   hook: {

@@ -4,16 +4,16 @@ import { CLAUDE_RULES_FOLDER } from '../sources/claude.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'
 import { CLAUDE_HOOK, CLAUDE_RULES } from './hook/dialect.ts'
 import { toPatchCalls } from './hook/patch.ts'
-import { editorServerFile, flatHooksFile, sharedServerFile } from './init/settings-file.ts'
+import { editorServerFile, HOOK_SECONDS, hooksFile, sharedServerFile } from './init/settings-file.ts'
 
 export const COPILOT_HOOKS = '.github/hooks/contextia.json'
 const RULES = '.github/instructions/contextia'
 const HOOK_EVENTS = {
-  SessionStart: {},
-  UserPromptSubmit: {},
-  PreToolUse: { matcher: 'Edit|Write' },
-  PostToolUse: { matcher: 'Read|Edit|Write|Bash|contextia-load_context|contextia-show' },
-  Stop: {},
+  SessionStart: undefined,
+  UserPromptSubmit: undefined,
+  PreToolUse: 'Edit|Write',
+  PostToolUse: 'Read|Edit|Write|Bash|contextia-load_context|contextia-show',
+  Stop: undefined,
 }
 
 const globsOf = (rule: string): string[] => /^applyTo: "(.*)"$/m.exec(rule)?.[1]?.split(',') ?? []
@@ -42,7 +42,14 @@ export const copilot: AgentFormat = {
   settings: (launcher) => [
     editorServerFile('.vscode/mcp.json', 'servers', launcher, true),
     sharedServerFile(launcher),
-    flatHooksFile(COPILOT_HOOKS, HOOK_EVENTS, launcher.commandLine('hook', '--agent', 'copilot')),
+    hooksFile(COPILOT_HOOKS, {
+      events: HOOK_EVENTS,
+      command: launcher.commandLine('hook', '--agent', 'copilot'),
+      timeout: { timeoutSec: HOOK_SECONDS },
+      // Copilot CLI 1.0 denies the edit if the command fails.
+      mustSucceed: ['PreToolUse'],
+      isFlat: true,
+    }),
   ],
   hook: {
     // Its tools have Claude Code's names here, but their own arguments.

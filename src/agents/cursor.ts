@@ -3,17 +3,17 @@ import { compileGlob } from '../parse/glob-matching.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'
 import type { HookDialect } from './hook/dialect.ts'
 import type { HookInput } from './hook/input.ts'
-import { editorServerFile, flatHooksFile } from './init/settings-file.ts'
+import { editorServerFile, hooksFile } from './init/settings-file.ts'
 
 export const CURSOR_HOOKS = '.cursor/hooks.json'
 const RULES = '.cursor/rules/contextia'
 /** Without `preToolUse`: Cursor blocks the edit if it can't read that hook's answer, and it has rule files for new files. */
 const HOOK_EVENTS = {
-  sessionStart: {},
-  beforeSubmitPrompt: {},
-  postToolUse: { matcher: 'Read|Write|Shell|load_context|show' },
-  preCompact: {},
-  stop: {},
+  sessionStart: undefined,
+  beforeSubmitPrompt: undefined,
+  postToolUse: 'Read|Write|Shell|load_context|show',
+  preCompact: undefined,
+  stop: undefined,
 }
 const EVENTS: Partial<Record<string, string>> = {
   sessionStart: 'SessionStart',
@@ -98,7 +98,11 @@ export const cursor: AgentFormat = {
   },
   settings: (launcher) => [
     editorServerFile('.cursor/mcp.json', 'mcpServers', launcher),
-    flatHooksFile(CURSOR_HOOKS, HOOK_EVENTS, launcher.commandLine('hook', '--agent', 'cursor')),
+    hooksFile(CURSOR_HOOKS, {
+      events: HOOK_EVENTS,
+      command: launcher.commandLine('hook', '--agent', 'cursor'),
+      isFlat: true,
+    }),
   ],
   hook,
 }

@@ -1,6 +1,6 @@
 // Google's Gemini CLI.
 import type { AgentFormat } from './agent.ts'
-import { hooksFile } from './init/settings-file.ts'
+import { HOOK_SECONDS, hooksFile } from './init/settings-file.ts'
 
 const EDITS = 'write_file|replace'
 const HOOK_EVENTS = {
@@ -22,6 +22,9 @@ const TOOLS: Partial<Record<string, string>> = {
   replace: 'Edit',
   run_shell_command: 'Bash',
 }
+const READING_TOOLS = ['load_context', 'find_spec', 'show', 'check', 'impact', 'drift'].map(
+  (name) => `mcp_contextia_${name}`,
+)
 
 export const gemini: AgentFormat = {
   title: 'Gemini CLI',
@@ -30,10 +33,22 @@ export const gemini: AgentFormat = {
   instructions: 'GEMINI.md',
   settings(launcher) {
     const [command, ...args] = launcher.argv('mcp')
-    const hook = launcher.commandLine('hook', '--agent', 'gemini')
     const server = { path: ['mcpServers', 'contextia'], value: { command, args } }
-    return [hooksFile('.gemini/settings.json', HOOK_EVENTS, hook, { others: [server], allowsComments: true })]
+    return [
+      hooksFile('.gemini/settings.json', {
+        events: HOOK_EVENTS,
+        command: launcher.commandLine('hook', '--agent', 'gemini'),
+        timeout: { timeout: HOOK_SECONDS * 1000 },
+        // Gemini CLI 0.72 refuses the edit, or even the prompt, if the program is missing. `node`, on which it runs, is not.
+        // There the guard is left out, since it keeps a shell alive, and a time-out ends only that shell.
+        mustSucceed: command === 'node' ? [] : Object.keys(HOOK_EVENTS),
+        others: [server],
+        allowsComments: true,
+      }),
+    ]
   },
+  // Not written for the user: a project's `tools.allowed` would replace the list in each user's own settings.
+  setUpNote: `Without a terminal, Gemini CLI hides the server's tools. To let those through that only read, start it with --allowed-tools ${READING_TOOLS.join()}`,
   hook: {
     translate({ hook_event_name: event = '', tool_name: tool = '', tool_input: given = {}, ...rest }) {
       const { start_line: offset = 1, end_line: last } = given as { start_line?: number; end_line?: number }

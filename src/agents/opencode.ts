@@ -4,7 +4,7 @@ import { lineEndOf } from '../workspace/edits.ts'
 import type { AgentFormat } from './agent.ts'
 import { toPatchCalls } from './hook/patch.ts'
 import type { Launcher } from './init/launcher.ts'
-import { jsonFile, type SettingsFile } from './init/settings-file.ts'
+import { HOOK_SECONDS, jsonFile, type SettingsFile } from './init/settings-file.ts'
 import { firstPresent } from './own-files.ts'
 
 export const OPENCODE_CONFIGS = ['opencode.json', 'opencode.jsonc']
@@ -17,6 +17,8 @@ interface ToolArguments {
   patchText?: string
   workdir?: string
 }
+
+const SPAWN_OPTIONS = `encoding: 'utf8', timeout: ${HOOK_SECONDS * 1000}`
 
 const PROMPT_HANDLER = `    async 'chat.message'({ sessionID }, { message, parts }) {
       const typed = parts.filter((part) => part.type === 'text' && !part.synthetic)
@@ -33,6 +35,10 @@ function addPromptHandler(plugin: string): string {
   )
 }
 
+/** For a plugin from before the hook had a time-out. */
+const addTimeout = (plugin: string): string =>
+  plugin.replace("input, encoding: 'utf8' })", `input, ${SPAWN_OPTIONS} })`)
+
 function pluginFile(launcher: Launcher): SettingsFile {
   const text = `// Written by \`contextia init\`. It passes OpenCode's events to \`contextia hook\`, and the answers back.
 import { spawnSync } from 'node:child_process'
@@ -44,7 +50,7 @@ const READS = /^(read|bash|contextia_load_context|contextia_show)$/
 export const Contextia = async ({ client, directory }) => {
   function ask(hook_event_name, session_id, fields) {
     const input = JSON.stringify({ hook_event_name, session_id, cwd: directory, ...fields })
-    const { stdout } = spawnSync(COMMAND, ARGS, { cwd: directory, input, encoding: 'utf8' })
+    const { stdout } = spawnSync(COMMAND, ARGS, { cwd: directory, input, ${SPAWN_OPTIONS} })
     return stdout && JSON.parse(stdout).text
   }
   return {
@@ -68,7 +74,7 @@ ${PROMPT_HANDLER}    async 'tool.execute.before'({ tool, sessionID }, { args }) 
 `
   return {
     file: '.opencode/plugins/contextia.js',
-    edit: (old) => (old === undefined ? text : addPromptHandler(old)),
+    edit: (old) => (old === undefined ? text : addTimeout(addPromptHandler(old))),
     addition: text,
   }
 }

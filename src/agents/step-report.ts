@@ -1,7 +1,8 @@
 // What `init` and `sync` say about the files that they changed.
 import { summarize } from '../checks/baseline.ts'
-import { oneLine, plural } from '../model/wording.ts'
+import { listSome, oneLine, plural } from '../model/wording.ts'
 import { describeCounts } from '../reporters/terminal.ts'
+import { isGitIgnored } from '../workspace/gitignore.ts'
 import type { Project } from '../workspace/project.ts'
 import { type Conflict, isChange, type Step } from './steps.ts'
 
@@ -26,6 +27,19 @@ export function describeSteps({ changes, conflicts }: StepReport, isDone = true)
   const more = changes.length > MAX_LINES ? [`… and ${plural(changes.length - MAX_LINES, 'more file')}`] : []
   const left = conflicts.map(({ file, message }) => `Left alone: ${file}. ${message.replaceAll('\n', '\n  ')}`)
   return [...shown, ...more, ...left].map(oneLine)
+}
+
+/** `written` are files that teammates and CI need too. */
+export function warnOfIgnored({ files }: Project, written: StepReport['changes']): string[] {
+  const ignored = written.filter(({ file, action }) => action !== 'remove' && isGitIgnored(files, file))
+  if (ignored.length === 0) return []
+  const names = listSome(
+    ignored.map(({ file }) => oneLine(file)),
+    3,
+  )
+  return [
+    `Git ignores ${names}. Teammates will lack what is not committed, and \`contextia sync --check\` fails in CI without the files that sync writes. Change .gitignore to let them in.`,
+  ]
 }
 
 /** Findings stop neither command, but a broken link may mean that a rule is missing. */

@@ -5,7 +5,14 @@ import { describeError, errorCode } from '../model/error.ts'
 import { isOutside } from '../model/paths.ts'
 import { normalizeText } from '../parse/encoding.ts'
 import { fromRoot, realPath, statIfThere } from '../workspace/disk.ts'
-import { applyChange, ConcurrentChange, EditRefusal, type FileChange, type FileEdit, planChange } from '../workspace/edits.ts'
+import {
+  applyChange,
+  ConcurrentChange,
+  EditRefusal,
+  type FileChange,
+  type FileEdit,
+  planChange,
+} from '../workspace/edits.ts'
 
 /** A file that was left alone, and why. */
 export interface Conflict {

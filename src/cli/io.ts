@@ -3,6 +3,7 @@ import { isAbsolute, resolve } from 'node:path'
 import { findShellLimit } from '../agents/agents.ts'
 import type { ResultLimit } from '../features/result-limit.ts'
 import { isOutside } from '../model/paths.ts'
+import { printable } from '../model/wording.ts'
 import { colorsFor } from '../reporters/terminal.ts'
 import { type Compiler, type CompilerOptions, createCompiler } from '../workspace/compiler.ts'
 import { fromRoot, realPath } from '../workspace/disk.ts'
@@ -19,9 +20,22 @@ export interface CommonFlags {
 
 export const paint = colorsFor(process.stdout)
 
+/** A control character, or one of the codes for weight and colour that `paint` writes. */
+// eslint-disable-next-line no-control-regex
+const CONTROL = /\x1b\[(?:1|2|22|3[1-69])m|[^\P{Cc}\n\t]/gu
+
+/**
+ * No text of the user's reaches the terminal as a command. A control character is spelled as in JSON, so that JSON keeps
+ * its value. A colour code can't be told from our own, so pass a whole document through `printable` first.
+ */
 export function print(text: string): void {
-  if (text) process.stdout.write(text.endsWith('\n') ? text : `${text}\n`)
+  const spell = (code: string) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}${code.slice(1)}`
+  const safe = text.replace(CONTROL, (code) => (code.length > 1 && paint.isColorSupported ? code : spell(code)))
+  if (safe) process.stdout.write(safe.endsWith('\n') ? safe : `${safe}\n`)
 }
+
+/** A line on stderr. */
+export const warn = (message: string): void => void process.stderr.write(`contextia: ${printable(message)}\n`)
 
 /** Prints `data` under `--json`, and otherwise what `describe` makes of it. */
 export function report<T>({ json }: CommonFlags, data: T, describe: (data: T) => string): void {
@@ -42,9 +56,11 @@ export function openProject(flags: CommonFlags & CompilerOptions): { project: Pr
 }
 
 /** For a command that may change files. It reads the project only once no other such command runs, and keeps its turn to the end. */
-export function openProjectToChange(flags: Parameters<typeof openProject>[0], isChanging = true): ReturnType<typeof openProject> {
-  const sayWaiting = (pid: number) =>
-    process.stderr.write(`contextia: Waiting for another command that changes this project (process ${pid}).\n`)
+export function openProjectToChange(
+  flags: Parameters<typeof openProject>[0],
+  isChanging = true,
+): ReturnType<typeof openProject> {
+  const sayWaiting = (pid: number) => warn(`Waiting for another command that changes this project (process ${pid}).`)
   if (isChanging) process.once('exit', takeTurn(resolveRoot(flags.root), sayWaiting))
   return openProject(flags)
 }

@@ -1,4 +1,5 @@
 import { ContextiaError } from '../model/error.ts'
+import { printable } from '../model/wording.ts'
 
 export async function main(args: string[]): Promise<void> {
   // The hook runs on every file that an agent reads, so its usual forms don't wait for the argument parser.
@@ -22,7 +23,7 @@ export async function main(args: string[]): Promise<void> {
   } catch (error) {
     const isSystemError = error instanceof Error && 'syscall' in error
     if (!(error instanceof ContextiaError) && !isSystemError) throw error
-    process.stderr.write(`contextia: ${error.message}\n`)
+    process.stderr.write(`contextia: ${printable(error.message)}\n`)
     process.exitCode = 2
   }
 }

@@ -17,6 +17,7 @@ import type GrayMatter from 'gray-matter'
 import type Ignore from 'ignore'
 import type * as Jschardet from 'jschardet'
 import type * as Jsonc from 'jsonc-parser'
+import type * as MagicString from 'magic-string'
 import type MarkdownIt from 'markdown-it'
 import type MiniSearch from 'minisearch'
 import type Picomatch from 'picomatch'
@@ -30,29 +31,32 @@ import { lazy } from './maps.ts'
 
 const require = createRequire(import.meta.url)
 const library = <T>(name: string): (() => T) => lazy(() => require(name) as T)
+/** A library that is published only as ES modules. tsup.config.ts makes a CommonJS file of it, and says why. */
+const converted = <T>(name: string): (() => T) => library<T>(`#dist/libraries/${name}.cjs`)
 
 export const babel = library<typeof Babel>('@babel/parser')
 export const braceExpansion = library<typeof BraceExpansion>('brace-expansion')
-export const chokidar = library<typeof Chokidar>('chokidar')
+export const chokidar = converted<typeof Chokidar>('chokidar')
 export const codeFrame = library<typeof CodeFrame>('@babel/code-frame')
 export const diff = library<typeof Diff>('diff')
-export const encodings = library<typeof Encodings>('@exodus/bytes/encoding-lite.js')
+export const encodings = converted<typeof Encodings>('encoding-lite')
 export const fastGlob = library<typeof FastGlob>('fast-glob')
 export const getTsconfig = library<typeof GetTsconfig>('get-tsconfig')
-export const githubSlugger = library<typeof Slugger>('github-slugger')
+export const githubSlugger = converted<typeof Slugger>('github-slugger')
 export const grayMatter = library<typeof GrayMatter>('gray-matter')
 export const ignore = library<typeof Ignore>('ignore')
 export const jschardet = library<typeof Jschardet>('jschardet')
 export const jsonc = library<typeof Jsonc>('jsonc-parser')
 export const levenshtein = library<typeof Levenshtein>('fastest-levenshtein')
 export const lockfile = library<typeof Lockfile>('proper-lockfile')
+export const magicString = converted<typeof MagicString>('magic-string')
 /** The browser build is the same code in one file, which loads faster. */
 export const markdownIt = library<typeof MarkdownIt>('markdown-it/browser')
 export const miniSearch = library<typeof MiniSearch>('minisearch')
 export const picomatch = library<typeof Picomatch>('picomatch/posix')
-export const singleByte = library<typeof SingleByte>('@exodus/bytes/single-byte.js')
-export const stemmer = library<typeof Stemmer>('stemmer')
-export const stubborn = library<typeof Stubborn>('stubborn-utils')
+export const singleByte = converted<typeof SingleByte>('single-byte')
+export const stemmer = converted<typeof Stemmer>('stemmer')
+export const stubborn = converted<typeof Stubborn>('stubborn-utils')
 export const tokenizer = library<typeof Tokenizer>('gpt-tokenizer/encoding/o200k_base')
 export const toml = library<typeof Toml>('smol-toml')
 export const writeFileAtomic = library<typeof WriteFileAtomic>('write-file-atomic')

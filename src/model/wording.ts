@@ -10,7 +10,7 @@ export const listSome = (values: string[], max: number = MAX_LISTED, separator =
   [...values.slice(0, max), ...(values.length > max ? [`${values.length - max} more`] : [])].join(separator)
 
 /** Control characters in a file must not reach the terminal as commands. */
-export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, ' ')
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, ' ')
 
 /** For text that must not start a line of its own, where a CI service would take `::error::` for a command. */
 export const oneLine = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ')

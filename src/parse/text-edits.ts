@@ -1,8 +1,8 @@
 // The places of edits refer to the normalized text, which has lost the byte order mark, the line ends and the
 // decomposed accents that the file must keep.
-import MagicString from 'magic-string'
 import type { TextEdit } from '../model/diagnostic.ts'
 import { ContextiaError } from '../model/error.ts'
+import { magicString } from '../model/libraries.ts'
 import { normalizeText } from './encoding.ts'
 import { escapeRegExp } from './languages.ts'
 
@@ -10,7 +10,7 @@ import { escapeRegExp } from './languages.ts'
 export function applyTextEdits(text: string, wanted: TextEdit[]): { text: string; edits: TextEdit[] } {
   const lines = [...text.matchAll(/(?<=^\uFEFF|^(?!\uFEFF)|\n|\r(?!\n))[^\r\n]*/g)]
   const edits = locateEdits(normalizeText(text), wanted)
-  const result = new MagicString(text)
+  const result = new (magicString().default)(text)
   for (const { line, column, from, to } of edits) {
     const { 0: saved, index } = lines[line - 1]!
     result.update(index + offsetIn(saved, column - 1), index + offsetIn(saved, column - 1 + from.length), to)
@@ -20,7 +20,7 @@ export function applyTextEdits(text: string, wanted: TextEdit[]): { text: string
 
 /** Replaces the text from `start` to `end`, which may be empty. */
 export function spliceText(text: string, start: number, end: number, replacement: string): string {
-  return new MagicString(text).remove(start, end).appendLeft(start, replacement).toString()
+  return new (magicString().default)(text).remove(start, end).appendLeft(start, replacement).toString()
 }
 
 /** Where in a line the first `length` characters of its composed form end. */

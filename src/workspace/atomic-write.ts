@@ -27,7 +27,12 @@ interface ReplaceOptions {
 }
 
 /** A reader sees the old content or the new, never half. The file keeps its owner and its mode. */
-export function replaceFile(root: string, path: string, content: string | Buffer, { fsync = true, beforeRename }: ReplaceOptions = {}): void {
+export function replaceFile(
+  root: string,
+  path: string,
+  content: string | Buffer,
+  { fsync = true, beforeRename }: ReplaceOptions = {},
+): void {
   const notes = findSharedFolder(root)
   const note = notes && join(notes, NOTE_PREFIX + process.pid)
   try {

@@ -127,9 +127,12 @@ export function applyAll(reading: Reading, changes: FileChange[], moves: Change[
   } catch (error) {
     const kept = new Set(undos.reverse().flatMap(({ file, undo }) => (succeeds(undo) ? [] : file)))
     if (!errorCode(error) && !(error instanceof ConcurrentChange)) throw error
-    const cause = error instanceof ConcurrentChange ? error.message : `${current} cannot be changed: ${describeError(error)}.`
+    const cause =
+      error instanceof ConcurrentChange ? error.message : `${current} cannot be changed: ${describeError(error)}.`
     const outcome =
-      kept.size > 0 ? `All was taken back except in ${[...kept].join(', ')}, to lose nothing there.` : 'Nothing was changed.'
+      kept.size > 0
+        ? `All was taken back except in ${[...kept].join(', ')}, to lose nothing there.`
+        : 'Nothing was changed.'
     throw new ContextiaError(`${cause} ${outcome}`)
   } finally {
     endTurn()

@@ -1,5 +1,6 @@
 import type { Ignore } from 'ignore'
 import { ignore } from '../model/libraries.ts'
+import { foldersAbove } from '../model/paths.ts'
 import { toPosix } from './disk.ts'
 import { type Files, readText } from './files.ts'
 
@@ -58,4 +59,15 @@ export function readOuterGitignores(files: Files): OuterGitignores {
     if (isIgnored(outer.rules, outer.base)) return none
   }
   return outer
+}
+
+/** For one path from the root, which need not exist. A folder's ends in `/`. */
+export function isGitIgnored(files: Files, path: string): boolean {
+  const { base, rules: outer } = readOuterGitignores(files)
+  let rules = enterFolder(outer, base, readText(files, '.gitignore'))
+  for (const above of foldersAbove(path)) {
+    if (isIgnored(rules, `${base}${above}/`)) return true
+    rules = enterFolder(rules, `${base}${above}/`, readText(files, `${above}/.gitignore`))
+  }
+  return !path.endsWith('/') && isIgnored(rules, base + path)
 }

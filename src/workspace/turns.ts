@@ -23,13 +23,13 @@ export function takeTurn(root: string, onWait?: (pid: number) => void): () => vo
   // A container may see the same project under another path, so only a folder that projects share needs the root.
   const prefix = folder.startsWith(join(root, 'node_modules')) ? 'turn-' : `turn-${digest(root)}-`
   const host = digest(hostname())
-  const own = `${prefix}${host}-${process.pid}-${Math.round(performance.timeOrigin)}`
+  const own = `${prefix}${host}.${process.pid}.${Math.round(performance.timeOrigin)}`
   if (statIfThere(join(folder, own))) return () => undefined
   const withdraw = (claim = own) => rmSync(join(folder, claim), { force: true })
 
   function findHolder(): number | undefined {
     for (const claim of readdirSync(folder!).filter((name) => name.startsWith(prefix) && name !== own)) {
-      const [itsHost, pid] = claim.slice(prefix.length).split('-')
+      const [itsHost, pid] = claim.slice(prefix.length).split('.')
       const age = Date.now() - (statIfThere(join(folder!, claim))?.mtimeMs ?? 0)
       const isAlive = itsHost !== host || (Number(pid) !== process.pid && isRunning(Number(pid)))
       if (isAlive && age < MAX_TURN_MS) return Number(pid)

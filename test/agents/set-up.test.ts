@@ -27,7 +27,12 @@ test.each([
   ['opencode', 'CLAUDE.md', 'AGENTS.md'],
 ])("sync gives %s back the user's %s, which a %s with only the block had hidden", (agent, own, hiding) => {
   const config = { '.contextia/config.yaml': 'agents: [claude, agents-md]\n' }
-  const root = writeFiles(setUpShop('none'), { ...config, [own]: 'MARK_OWN\n', [hiding]: OLD_BLOCK })
+  const root = writeFiles(setUpShop('none'), {
+    ...config,
+    '.opencode/.keep': '',
+    [own]: 'MARK_OWN\n',
+    [hiding]: OLD_BLOCK,
+  })
   expect(marksIn(converse(agent, root)[0])).not.toContain('OWN')
   contextia(root, ['sync'])
   expect(marksIn(converse(agent, root)[0]).filter((mark) => /OWN|Project/.test(mark))).toEqual([

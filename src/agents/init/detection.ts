@@ -1,21 +1,35 @@
 // What a project already uses: agents, and this package.
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { type Agent, AGENTS } from '../../model/config.ts'
 import { PACKAGE } from '../../model/version.ts'
 import { fromRoot, readIfThere } from '../../workspace/disk.ts'
+import { findPnpFile } from '../../workspace/own-folders.ts'
 import { foldersUpFrom } from '../../workspace/root.ts'
 import { FORMATS } from '../agents.ts'
+import type { Installation } from './launcher.ts'
 
 export const detectAgents = (root: string): Agent[] =>
   AGENTS.filter((agent) => FORMATS[agent].signs.some((sign) => existsSync(join(root, sign))))
 
-/** The installed package's folder, from the root. In a monorepo it may lie above the root, or below. */
-export function detectInstallation(root: string, here: string): string | undefined {
-  const folders = [...foldersUpFrom(root), ...foldersUpFrom(here)].map((path) => join(path, 'node_modules', PACKAGE))
-  const found = folders.find((folder) => existsSync(join(folder, 'package.json')))
-  return found && fromRoot(root, found)
+/** In a monorepo the package may be installed above the root, or below. `here` is the folder that the user is in. */
+export function detectInstallation(root: string, here: string): Installation | undefined {
+  const folders = [...foldersUpFrom(root), ...foldersUpFrom(here)]
+  const found = folders
+    .map((path) => join(path, 'node_modules', PACKAGE))
+    .find((folder) => existsSync(join(folder, 'package.json')))
+  if (found) return { packageFolder: fromRoot(root, found) }
+
+  const workspace = folders.find((folder) => {
+    const { dependencies, devDependencies } = readManifest(folder)
+    return [dependencies, devDependencies].flatMap(keysOf).includes(PACKAGE)
+  })
+  const pnpFile = workspace && findPnpFile(workspace)
+  return pnpFile ? { pnpFile: fromRoot(root, pnpFile), workspace: fromRoot(dirname(pnpFile), workspace) } : undefined
 }
+
+/** What runs a project's own copy of a command. npx finds none under Yarn's Plug'n'Play. */
+export const detectRunner = (root: string): 'yarn' | 'npx' => (detectInstallation(root, root)?.pnpFile ? 'yarn' : 'npx')
 
 /** Fields of `package.json`, of whatever type they were given. */
 export type Manifest = Partial<Record<string, unknown>>

@@ -3,11 +3,11 @@ import posix from 'node:path/posix'
 import { lastOutputFolder } from '../../emit/last-output.ts'
 import { removeOutput } from '../../emit/removal.ts'
 import { DEFAULT_OUT_DIR } from '../../model/config.ts'
-import { foldersAbove, isOutside, isWithin } from '../../model/paths.ts'
-import { readText } from '../../workspace/files.ts'
-import { enterFolder, isIgnored, readOuterGitignores } from '../../workspace/gitignore.ts'
+import { isOutside, isWithin } from '../../model/paths.ts'
+import { isGitIgnored } from '../../workspace/gitignore.ts'
 import type { Project } from '../../workspace/project.ts'
 import type { Bundler } from './bundler-detection.ts'
+import { detectRunner } from './detection.ts'
 
 /** Bundlers and frameworks copy these into the site as they are. */
 const COPIED_FOLDER = /^(?:.*\/)?(?:public|static)(?=\/|$)/
@@ -37,24 +37,14 @@ export function adviseOnOutput(project: Project, bundler: Bundler | undefined, i
   if (bundler?.deploysDist && isWithin(folder, dist) && (outDir === undefined || isJustChosen)) {
     notes.push(
       `${dist}/ is public once you deploy it, and builds write the text of your specs to ${folder}/. ` +
-        'To keep it private, run: npx contextia init --out-dir .context',
+        `To keep it private, run: ${detectRunner(project.root)} contextia init --out-dir .context`,
     )
   }
   const copied = isJustChosen && bundler && COPIED_FOLDER.exec(folder)?.[0]
   if (copied) notes.push(`${copied}/ is usually copied into the site, which would make the text of your specs public.`)
   // A bundler's output is ignored already, but most frameworks have no `dist/` of their own.
   const isNewFolder = isJustChosen || (bundler?.isFramework && !bundler.isSetUp)
-  if (isNewFolder && !isOutside(folder) && !isGitIgnored(project, folder))
+  if (isNewFolder && !isOutside(folder) && !isGitIgnored(project.files, `${folder}/`))
     notes.push(`Builds write ${folder}/. Add it to .gitignore.`)
   return notes
-}
-
-function isGitIgnored({ files }: Project, folder: string): boolean {
-  const { base, rules: outer } = readOuterGitignores(files)
-  let rules = enterFolder(outer, base, readText(files, '.gitignore'))
-  for (const above of foldersAbove(`${folder}/`)) {
-    if (isIgnored(rules, `${base}${above}/`)) return true
-    rules = enterFolder(rules, `${base}${above}/`, readText(files, `${above}/.gitignore`))
-  }
-  return false
 }

@@ -5,12 +5,12 @@ import { CONTEXTIA_FOLDER } from '../../model/artifact.ts'
 import { type Agent, CONFIG_FILE } from '../../model/config.ts'
 import { PACKAGE } from '../../model/version.ts'
 import { listSome } from '../../model/wording.ts'
-import { findKey } from '../../workspace/config-lists.ts'
 import { readIfThere } from '../../workspace/disk.ts'
 import type { Project } from '../../workspace/project.ts'
+import { findKey } from '../../workspace/yaml-edits.ts'
 import { FORMATS } from '../agents.ts'
 import { planEdit, type Step } from '../steps.ts'
-import { planConfig } from './config-edit.ts'
+import { planConfig } from './config-file.ts'
 import { detectAgents, detectInstallation, keysOf, readManifest } from './detection.ts'
 import { createLauncher } from './launcher.ts'
 import { planSettings } from './settings.ts'
@@ -45,12 +45,13 @@ export function planSetUp(project: Project, here: string, { agents: asked, captu
   const { sources, notes } = detectSources(project, isFirstRun)
 
   const installed = detectInstallation(root, here)
-  const packageFolder = installed ?? (existsSync(join(root, 'package.json')) ? USUAL_PACKAGE_FOLDER : undefined)
-  const settings = planSettings(root, agents, createLauncher(packageFolder))
+  const usual = { packageFolder: USUAL_PACKAGE_FOLDER }
+  const expected = installed ?? (existsSync(join(root, 'package.json')) ? usual : undefined)
+  const settings = planSettings(root, agents, createLauncher(expected))
   notes.push(...added.flatMap((agent) => FORMATS[agent].setUpNote ?? []))
   if (!installed && settings.length > 0) {
-    const need = packageFolder
-      ? `in ${packageFolder}. Install it there`
+    const need = expected
+      ? `in ${USUAL_PACKAGE_FOLDER}. Install it there`
       : 'as `contextia` on the PATH. Install it globally'
     notes.push(`The agents' settings look for this package ${need}.`)
   }
@@ -60,13 +61,13 @@ export function planSetUp(project: Project, here: string, { agents: asked, captu
     ...planConfig(
       root,
       {
-        sources,
-        isFirstRun,
-        capture: capture && !config.capture,
+        ...(sources.length > 0 && { sources }),
+        ...(capture && !config.capture && { capture }),
         ...(outDir !== config.outDir && { outDir }),
         ...((added.length > 0 || asked) && { agents: added }),
       },
-      packageFolder ?? USUAL_PACKAGE_FOLDER,
+      (installed ?? usual).packageFolder,
+      isFirstRun,
     ),
     ...(hasIdentity ? [] : planEdit(root, IDENTITY_FILE, (text) => text ?? draftIdentity(root))),
     ...settings,

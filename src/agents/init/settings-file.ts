@@ -1,6 +1,6 @@
 // A file of an agent's settings, and the entries in it that start the server and the hook.
-import { addToJson, type JsonAddition, toJson } from './json-edit.ts'
-import type { Launcher } from './launcher.ts'
+import { addToJson, type JsonAddition, readJson, toJson } from './json-edit.ts'
+import { type Launcher, LAUNCHER_CODE } from './launcher.ts'
 
 export interface SettingsFile {
   file: string
@@ -14,10 +14,27 @@ export interface SettingsFile {
 /** However the user has chosen to start it. */
 export const OUR_HOOK = /contextia(?:\/dist\/cli\.cjs)?(?:\\?["'])? hook\b/
 
+/** Without a time-out, Claude Code and Codex wait ten minutes for a hook that hangs. */
+export const HOOK_SECONDS = 30
+
+/** Ends a command, in sh and in PowerShell, so that it succeeds even where there is no Node. */
+const NEVER_FAIL = '; exit 0'
+
+const HOOK_ARGUMENTS = String.raw` hook(?: --(?:agent|root) [\w@./-]+)*`
+const RUNNER = String.raw`(?:node|npx|npm|pnpx|pnpm|yarn|bunx?)(?: (?:exec|run|dlx|--?[\w-]*))* `
+const PROGRAM = String.raw`"?[\w@./$\{\}-]*"?[\w@./-]*contextia(?:/dist/cli\.cjs)?"?`
+/** A command that `init` writes. */
+const WRITTEN_COMMAND = new RegExp(`^(?:node -e "${LAUNCHER_CODE.source}" )?contextia${HOOK_ARGUMENTS}$`)
+/** A command of the user's that starts the hook and does nothing else. */
+const PLAIN_COMMAND = new RegExp(`^(?:${RUNNER})?${PROGRAM}${HOOK_ARGUMENTS}$`)
+
 // What release 0.1.0 wrote, as compact JSON. It failed in a sub-folder, in a worktree and in PowerShell.
 const OLD_SERVER = /^{"type":"stdio","command":"node","args":\["[^"]*unplugin-contextia\/dist\/cli\.cjs","mcp"\]}$/
 const OLD_HOOK =
   /^{("matcher":"Read\|Edit\|MultiEdit\|Write",)?"hooks":\[{"type":"command","command":"(node \\"\$CLAUDE_PROJECT_DIR\/[^"]*cli\.cjs\\"|contextia) hook"}\]}$/
+/** An entry as `init` wrote it before hooks had a time-out. The groups are its matcher and its command, as JSON. */
+const UNTIMED_HOOK =
+  /^{(?:"matcher":("[^"]*"),)?(?:"hooks":\[{)?"type":"command","command":("(?:[^"\\]|\\.)*")}(?:\]})?$/
 
 export const jsonFile = (file: string, additions: JsonAddition[], allowsComments = false): SettingsFile => ({
   file,
@@ -25,63 +42,84 @@ export const jsonFile = (file: string, additions: JsonAddition[], allowsComments
   addition: additions.map((addition) => JSON.stringify(toJson(addition))).join('\n'),
 })
 
-/** The command with which the user has chosen to start the hook, if that is none that `init` wrote. */
-function findOwnCommand(text = ''): string | undefined {
-  const commands = [...text.matchAll(/"command"\s*:\s*("(?:[^"\\\n]|\\["\\/])*")/g)].map(
-    ([, json]) => JSON.parse(json!) as string,
-  )
-  return commands.find((command) => OUR_HOOK.test(command) && !/^node "\$CLAUDE_PROJECT_DIR\//.test(command))
+function listCommands(value: unknown): string[] {
+  if (typeof value !== 'object' || !value) return []
+  const { command } = value as { command?: unknown }
+  return typeof command === 'string' ? [command] : Object.values(value).flatMap(listCommands)
 }
 
-/** Hooks in Claude Code's form, which Codex and Gemini CLI share. Each event has its matcher, if any. */
-export function hooksFile(
-  file: string,
-  events: Record<string, string | undefined>,
-  command: string,
-  { others = [] as JsonAddition[], allowsComments = false } = {},
-): SettingsFile {
-  const withCommand = (line: string) => {
-    const hooks = Object.entries(events).map(([event, matcher]) => ({
-      ...{ path: ['hooks', event], unlessItem: OUR_HOOK, replaces: OLD_HOOK },
-      value: { matcher, hooks: [{ type: 'command', command: line }] },
-    }))
-    return jsonFile(file, [...others, ...hooks], allowsComments)
-  }
-  return { ...withCommand(command), edit: (text) => withCommand(findOwnCommand(text) ?? command).edit(text) }
+/** How the file starts the hook already. A command that also does something else is never copied to other events. */
+function findPresentCommand(text: string | undefined, allowsComments?: boolean): string | undefined {
+  const { hooks } = Object(readJson(text, allowsComments)) as { hooks?: unknown }
+  return listCommands(hooks)
+    .map((command) => command.replace(new RegExp(`${NEVER_FAIL}$`), ''))
+    .find(
+      (command) =>
+        (WRITTEN_COMMAND.test(command) || PLAIN_COMMAND.test(command)) &&
+        !command.startsWith('node "$CLAUDE_PROJECT_DIR/'),
+    )
 }
 
-/** Hooks in the form of Copilot CLI and Cursor, where an event's entry is the command itself. */
-export function flatHooksFile(
-  file: string,
-  events: Record<string, { matcher?: string }>,
-  command: string,
-): SettingsFile {
-  const withCommand = (line: string) => {
-    const hooks = Object.entries(events).map(([event, filter]) => ({
-      ...{ path: ['hooks', event], unlessItem: OUR_HOOK },
-      value: { ...filter, type: 'command', command: line },
-    }))
-    return jsonFile(file, [{ path: ['version'], value: 1 }, ...hooks])
+interface Hooks {
+  /** Each event with its matcher, if any. */
+  events: Record<string, string | undefined>
+  command: string
+  /** `HOOK_SECONDS`, under the agent's key and in its unit. */
+  timeout?: Record<string, number>
+  /** The events at which the agent takes a command that fails for a refusal. */
+  mustSucceed?: string[]
+  /** An event's entry is the command itself, as for Copilot CLI and Cursor. Otherwise it holds a list of `hooks`. */
+  isFlat?: boolean
+  /** What else the file gains. */
+  others?: JsonAddition[]
+  allowsComments?: boolean
+}
+
+export function hooksFile(file: string, hooks: Hooks): SettingsFile {
+  const { events, timeout = { timeout: HOOK_SECONDS }, mustSucceed = [], isFlat, others = [], allowsComments } = hooks
+  function toEntry(event: string, matcher: string | undefined, line: string) {
+    const hook = { type: 'command', command: mustSucceed.includes(event) ? line + NEVER_FAIL : line, ...timeout }
+    return isFlat ? { matcher, ...hook } : { matcher, hooks: [hook] }
   }
-  return { ...withCommand(command), edit: (text) => withCommand(findOwnCommand(text) ?? command).edit(text) }
+  function withCommand(line: string): SettingsFile {
+    const additions = Object.entries(events).map(([event, matcher]): JsonAddition => {
+      const value = toEntry(event, matcher, line)
+      function update(json: string): unknown {
+        if (OLD_HOOK.test(json)) return value
+        const [oldMatcher, oldLine = ''] = (UNTIMED_HOOK.exec(json)?.slice(1) ?? []).map(
+          (part) => part && (JSON.parse(part) as string),
+        )
+        return WRITTEN_COMMAND.test(oldLine) && toEntry(event, oldMatcher, oldLine)
+      }
+      return { path: ['hooks', event], value, unlessItem: OUR_HOOK, update }
+    })
+    return jsonFile(
+      file,
+      [...(isFlat ? [{ path: ['version'], value: 1 }] : []), ...others, ...additions],
+      allowsComments,
+    )
+  }
+  return {
+    ...withCommand(hooks.command),
+    edit: (text) => withCommand(findPresentCommand(text, allowsComments) ?? hooks.command).edit(text),
+  }
 }
 
 /** `.mcp.json`, which Claude Code and Copilot CLI both read. */
 export function sharedServerFile(launcher: Launcher): SettingsFile {
   const [command, ...args] = launcher.argv('mcp')
   const value = { type: 'stdio', command, args }
-  return jsonFile('.mcp.json', [{ path: ['mcpServers', 'contextia'], value, replaces: OLD_SERVER }])
+  return jsonFile('.mcp.json', [
+    { path: ['mcpServers', 'contextia'], value, update: (json) => OLD_SERVER.test(json) && value },
+  ])
 }
 
 /** An editor may start the server from anywhere, and fills in the root. */
-export function editorServerFile(
-  file: string,
-  key: string,
-  { script }: Launcher,
-  allowsComments = false,
-): SettingsFile {
-  const root = '${workspaceFolder}'
-  const args = [...(script ? [`${root}/${script}`] : []), 'mcp', '--root', root]
-  const value = { type: 'stdio', command: script ? 'node' : 'contextia', args }
-  return jsonFile(file, [{ path: [key, 'contextia'], value }], allowsComments)
+export function editorServerFile(file: string, key: string, launcher: Launcher, allowsComments = false): SettingsFile {
+  const [command, ...args] = launcher.argvWithRoot('${workspaceFolder}', 'mcp')
+  const value = { type: 'stdio', command, args }
+  // Under Plug'n'Play, the script that is usually started does not exist.
+  const update = (json: string) =>
+    args.includes('-e') && json.includes('/node_modules/unplugin-contextia/dist/cli.cjs","mcp","--root"') && value
+  return jsonFile(file, [{ path: [key, 'contextia'], value, update }], allowsComments)
 }

@@ -11,7 +11,7 @@ export function planSettings(root: string, agents: Agent[], launcher: Launcher):
   const all = agents.flatMap((agent) => FORMATS[agent].settings?.(launcher) ?? [])
   // Two agents may share a file.
   return [...new Map(all.map((settings) => [settings.file, settings])).values()].flatMap((settings) =>
-    planSettingsFile(root, settings, 'init'),
+    planSettingsFile(root, { ...settings, edit: (text) => settings.edit(text && launcher.update(text)) }, 'init'),
   )
 }
 

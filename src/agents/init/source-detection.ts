@@ -6,11 +6,11 @@ import { isArtifactName } from '../../parse/artifact.ts'
 import { inClaimOrder, presetOf, PRESETS } from '../../sources/presets.ts'
 import { findRuleSources, RULE_PRESETS } from '../../sources/rule-sources.ts'
 import { isSetAside } from '../../sources/set-aside.ts'
+import { printSource } from '../../workspace/config-editor.ts'
 import { createCompiler } from '../../workspace/compiler.ts'
 import { listPresetFiles } from '../../workspace/preset-files.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
 import { isForeign, locate } from '../steps.ts'
-import { printSource } from './config-edit.ts'
 
 /**
  * The sources that the config lacks. One that would fail the check gets a note instead. A first run accepts errors in a

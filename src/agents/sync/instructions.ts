@@ -12,6 +12,7 @@ import type { Project } from '../../workspace/project.ts'
 import { foldersUpFrom } from '../../workspace/root.ts'
 import { FORMATS, INSTRUCTION_FILES } from '../agents.ts'
 import { listFallbackFiles } from '../codex.ts'
+import { detectAgents } from '../init/detection.ts'
 import { jsonFile } from '../init/settings-file.ts'
 import { planSettingsFile } from '../init/settings.ts'
 import { OPENCODE_CONFIGS } from '../opencode.ts'
@@ -98,7 +99,11 @@ export function arrangeBlocks(project: Project): Arrangement {
   return { blockOf, importers, claudeFallsBack, hidesClaudeMd, hasAgentsMd: hasBlock() || isUsers(AGENTS_MD) }
 }
 
-export function planBlocks(root: string, arrangement: Arrangement, contentOf: (file: string) => string): Step[] {
+export function planBlocks(
+  { root, config }: Project,
+  arrangement: Arrangement,
+  contentOf: (file: string) => string,
+): Step[] {
   const { blockOf, importers } = arrangement
   const homes = new Set(blockOf.values())
   const blocks = [...groupBy(INSTRUCTION_FILES, (name) => placeOf(root, name))].flatMap(([file, names]) => {
@@ -111,14 +116,15 @@ export function planBlocks(root: string, arrangement: Arrangement, contentOf: (f
     const steps = planEdit(root, isForeign(file) ? names[0]! : file, (text) => placeBlock(text, content))
     return content ? steps : steps.filter(isChange)
   })
-  return [...blocks, ...planOpenCodeInstructions(root, arrangement)]
+  return [...blocks, ...planOpenCodeInstructions(root, config.agents, arrangement)]
 }
 
-/** Tells OpenCode to read CLAUDE.md too. A config that says no more than that goes when AGENTS.md does. */
-function planOpenCodeInstructions(root: string, { hidesClaudeMd, hasAgentsMd }: Arrangement): Step[] {
+/** Tells OpenCode, if the project uses it, to read CLAUDE.md too. A config that says no more than that goes when AGENTS.md does. */
+function planOpenCodeInstructions(root: string, agents: Agent[], { hidesClaudeMd, hasAgentsMd }: Arrangement): Step[] {
   const addition = { path: ['instructions'], value: CLAUDE_MD, unlessItem: /CLAUDE\.md/ }
   const config = { ...jsonFile(OPENCODE_CONFIGS[0]!, [addition], true), otherNames: OPENCODE_CONFIGS }
-  if (hidesClaudeMd) return planSettingsFile(root, config, 'sync')
+  const isInUse = [...agents, ...detectAgents(root)].includes('opencode')
+  if (hidesClaudeMd) return isInUse ? planSettingsFile(root, config, 'sync') : []
   const isLeftOver = !hasAgentsMd && readIfThere(join(root, config.file)) === config.edit(undefined)
   return isLeftOver ? planEdit(root, config.file, () => undefined) : []
 }

@@ -14,6 +14,7 @@ import type { Project } from '../../workspace/project.ts'
 import { listBelow } from '../../workspace/walk.ts'
 import { FORMATS } from '../agents.ts'
 import { CLAUDE_SETTINGS } from '../claude.ts'
+import { detectRunner } from '../init/detection.ts'
 import { OUR_HOOK } from '../init/settings-file.ts'
 import { isOwnRule, listLoadedFiles } from '../own-files.ts'
 import { isForeign, locate, planEdit, type Step } from '../steps.ts'
@@ -26,7 +27,8 @@ const UNREAD: string[] = ['malformed-frontmatter', 'missing-required-field', 'to
 export function planSync(project: Project, count: Count): Step[] {
   const { root, config, emitted } = project
   // Plain `npx` would download a package of that name where this one is not installed.
-  const command = existsSync(join(root, 'package.json')) ? 'npx --no-install contextia' : 'contextia'
+  const runner = detectRunner(root).replace('npx', 'npx --no-install')
+  const command = existsSync(join(root, 'package.json')) ? `${runner} contextia` : 'contextia'
   const arrangement = arrangeBlocks(project)
   const readersOf = (file: string) => config.agents.filter((agent) => arrangement.blockOf.get(agent) === file)
   // An agent without rule files has no other place for what is always on.
@@ -47,7 +49,7 @@ export function planSync(project: Project, count: Count): Step[] {
     importsAgentsMd: agent === 'claude' && arrangement.claudeFallsBack,
     loads: createLoadTest(project, agent),
   }))
-  const steps = [...planRuleFiles(project, rules), ...planBlocks(root, arrangement, contentOf)]
+  const steps = [...planRuleFiles(project, rules), ...planBlocks(project, arrangement, contentOf)]
   return steps.sort((a, b) => byCodeUnit(a.file, b.file))
 }
 

@@ -18,7 +18,7 @@ import {
 } from '../../reporters/terminal.ts'
 import type { Project } from '../../workspace/project.ts'
 import { BASELINE_FILE, isInConflict, requireRecords, writeBaseline } from '../../workspace/records.ts'
-import { type CommonFlags, openProjectToChange, paint, print, report } from '../io.ts'
+import { type CommonFlags, openProjectToChange, paint, print, report, warn } from '../io.ts'
 
 interface Flags extends CommonFlags {
   format?: keyof typeof FORMATS
@@ -65,7 +65,7 @@ export function run(flags: Flags): void {
   print(FORMATS[flags.format ?? (flags.json ? 'json' : flags.ci ? 'ci' : 'text')](result, project))
   if (result.diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1
   // Whoever is merging needs the findings too, so a conflict is told last.
-  for (const { error } of project.recordFaults) process.stderr.write(`contextia: ${error.message}\n`)
+  for (const { error } of project.recordFaults) warn(error.message)
   if (project.recordFaults.length > 0) process.exitCode = 2
 }
 

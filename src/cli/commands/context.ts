@@ -14,10 +14,10 @@ import { addChanges } from '../../features/changes.ts'
 import { findSubject, type Subject } from '../../features/lookup.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { groupBy } from '../../model/maps.ts'
-import { plural } from '../../model/wording.ts'
+import { plural, printable } from '../../model/wording.ts'
 import { describeReason } from '../../reporters/reasons.ts'
 import type { Project } from '../../workspace/project.ts'
-import { type CommonFlags, openProject, report, resultLimit, toProjectPath } from '../io.ts'
+import { type CommonFlags, openProject, report, resultLimit, toProjectPath, warn } from '../io.ts'
 import { formatTable } from '../table.ts'
 
 interface Flags extends CommonFlags, LiveOptions {
@@ -38,10 +38,10 @@ export function run(targets: string[], flags: Flags): void {
     ? assembleLive(project, planLive(project, subject, flags))
     : loadContext(project, subject, { ...flags, limit: resultLimit(flags) })
   if (flags.explain) report(flags, explain(bundle), () => printExplanation(bundle))
-  else report(flags, { ...toIndexBundle(bundle), text: textOf(bundle) }, ({ text }) => text)
+  else report(flags, { ...toIndexBundle(bundle), text: textOf(bundle) }, ({ text }) => printable(text))
 
   for (const mention of [leftOut, mentionUnwritten(project, subject), mentionErrors(project, subject)]) {
-    if (mention) process.stderr.write(`contextia: ${mention}\n`)
+    if (mention) warn(mention)
   }
 }
 

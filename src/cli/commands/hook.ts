@@ -7,6 +7,7 @@ import { answerHook } from '../../agents/hook/answer.ts'
 import type { HookInput } from '../../agents/hook/input.ts'
 import { OUR_HOOK } from '../../agents/init/settings-file.ts'
 import { type Agent, AGENTS } from '../../model/config.ts'
+import { printable } from '../../model/wording.ts'
 import { readIfThere } from '../../workspace/disk.ts'
 
 // Setting up `process.stdin` and `process.stdout` would take a tenth of this command's time.
@@ -26,9 +27,11 @@ export function run({ root, agent: named }: { root?: string | undefined; agent?:
     if (!dialect) throw new Error(`--agent takes ${AGENTS.filter((known) => FORMATS[known].hook).join(', ')}.`)
 
     const answer = answerHook(input, dialect, root)
-    if (answer.text) writeFileSync(STDOUT, JSON.stringify(dialect.print(answer, input.hook_event_name)))
+    // An agent shows a hook's text in its terminal.
+    const text = printable(answer.text)
+    if (text) writeFileSync(STDOUT, JSON.stringify(dialect.print({ ...answer, text }, input.hook_event_name)))
   } catch (error) {
-    process.stderr.write(`contextia: ${(error as Error).message}\n`)
+    process.stderr.write(`contextia: ${printable((error as Error).message)}\n`)
   }
 }
 

@@ -1,9 +1,10 @@
 import { acceptErrors } from '../../agents/init/first-baseline.ts'
 import { type Bundler, detectBundler } from '../../agents/init/bundler-detection.ts'
+import { detectRunner } from '../../agents/init/detection.ts'
 import { adviseOnOutput, removeOldOutput } from '../../agents/init/output-advice.ts'
 import { IDENTITY_FILE, planSetUp } from '../../agents/init/set-up.ts'
 import { nameSource } from '../../agents/init/source-detection.ts'
-import { describeSteps, mentionFindings, toStepReport } from '../../agents/step-report.ts'
+import { describeSteps, mentionFindings, toStepReport, warnOfIgnored } from '../../agents/step-report.ts'
 import { applySteps } from '../../agents/steps.ts'
 import { warnOfLimits } from '../../agents/sync/instructions.ts'
 import { planSync } from '../../agents/sync/sync.ts'
@@ -48,7 +49,11 @@ export function run(flags: Flags): void {
 
   const { agents, sources } = project.config
   if (outDir !== undefined && outDir === project.config.outDir) notes.push(...removeOldOutput(before, outDir, bundler))
-  notes.push(...warnOfLimits(root, agents), ...adviseOnOutput(project, bundler, outDir !== undefined))
+  notes.push(
+    ...warnOfIgnored(project, result.changes),
+    ...warnOfLimits(root, agents),
+    ...adviseOnOutput(project, bundler, outDir !== undefined),
+  )
   report(flags, { agents, sources, bundler: bundler?.name ?? null, ...result, notes }, () => {
     const where = root === realPath(process.cwd()) ? [] : [`In ${oneLine(root)}:`]
     const lines = describeSteps(result)
@@ -98,7 +103,7 @@ function adviseBundler(bundler: Bundler | undefined): string[] {
 }
 
 function adviseFirstCommands(project: Project): string[] {
-  const show = (command: string) => `  ${paint.bold(`npx contextia ${command}`)}`
+  const show = (command: string) => `  ${paint.bold(`${detectRunner(project.root)} contextia ${command}`)}`
   if (!hasDocuments(project)) return ['Write a first spec:', show('new spec --title "…"')]
   return [
     'Ask what the documents say about a change that you plan:',

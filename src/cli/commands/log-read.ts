@@ -1,6 +1,7 @@
 import { findTask } from '../../features/lookup.ts'
 import { printShown, show } from '../../features/show.ts'
 import { logsOf } from '../../graph/lifetimes.ts'
+import { printable } from '../../model/wording.ts'
 import { type CommonFlags, openProject, report } from '../io.ts'
 
 export function run(name: string, flags: CommonFlags & { all?: boolean }): void {
@@ -9,5 +10,5 @@ export function run(name: string, flags: CommonFlags & { all?: boolean }): void 
   const logs = logsOf(task, project.graph)
     .slice(flags.all ? 0 : -1)
     .map((artifact) => show(project, { artifact }))
-  report(flags, { logs }, () => logs.map(printShown).join('\n\n') || `${task.id} has no log yet.`)
+  report(flags, { logs }, () => printable(logs.map(printShown).join('\n\n')) || `${task.id} has no log yet.`)
 }

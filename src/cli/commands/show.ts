@@ -2,6 +2,7 @@ import { findTarget } from '../../features/lookup.ts'
 import { exceeds, showWithin } from '../../features/result-limit.ts'
 import { printShown, show } from '../../features/show.ts'
 import type { AskedDepth } from '../../model/config.ts'
+import { printable } from '../../model/wording.ts'
 import { type CommonFlags, openProject, report, resultLimit } from '../io.ts'
 
 export function run(target: string, flags: CommonFlags & { depth?: AskedDepth; implementations?: boolean }): void {
@@ -10,6 +11,6 @@ export function run(target: string, flags: CommonFlags & { depth?: AskedDepth; i
   const limit = resultLimit(flags)
   report(flags, show(project, found, flags.depth, flags.implementations), (shown) => {
     const text = printShown(shown)
-    return exceeds(text, limit) ? showWithin(project, found, limit) : text
+    return printable(exceeds(text, limit) ? showWithin(project, found, limit) : text)
   })
 }

@@ -3,7 +3,7 @@ import { hasFewLinks, measureStatus, type OutputState, type Status } from '../..
 import { listSome, oneLine, plural } from '../../model/wording.ts'
 import { describeCounts } from '../../reporters/terminal.ts'
 import type { Project } from '../../workspace/project.ts'
-import { type CommonFlags, openProject, paint, report } from '../io.ts'
+import { type CommonFlags, openProject, paint, report, warn } from '../io.ts'
 
 interface Flags extends CommonFlags {
   since?: string
@@ -11,7 +11,7 @@ interface Flags extends CommonFlags {
 
 export function run(flags: Flags): void {
   const { project } = openProject(flags)
-  for (const { error } of project.recordFaults) process.stderr.write(`contextia: ${error.message}\n`)
+  for (const { error } of project.recordFaults) warn(error.message)
   const moved = flags.since === undefined ? undefined : findLosses(project, flags.since)
   report(flags, { ...measureStatus(project), moved }, (status) => {
     const closing = moved ? describeLosses(moved, flags.since!).map(oneLine) : adviseLinks(project)

@@ -1,5 +1,4 @@
 import { findFiles } from '../../features/lookup.ts'
-import { printEntry } from '../../features/suggest/config-links.ts'
 import { sourceFilesOf } from '../../features/suggest/source-files.ts'
 import { type Suggestion, suggestLinks } from '../../features/suggest/suggest.ts'
 import { writeComments, writeConfig, type WriteResult } from '../../features/suggest/write.ts'
@@ -8,6 +7,7 @@ import { ContextiaError } from '../../model/error.ts'
 import { groupBy } from '../../model/maps.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { WRITE_SCORE } from '../../rank/link-scores.ts'
+import { printLink } from '../../workspace/config-editor.ts'
 import type { Project } from '../../workspace/project.ts'
 import { type CommonFlags, openProjectToChange, paint, report, toProjectPath } from '../io.ts'
 import { withProgress } from '../progress.ts'
@@ -46,7 +46,9 @@ export function run(paths: string[], flags: Flags): void {
   }
 
   const result = (flags.write === 'config' ? writeConfig : writeComments)(project, suggestions, dryRun)
-  const { written, ...rest } = result
+  const { inComments, inConfig, ...rest } = result
+  const linked = new Set([...inComments, ...inConfig])
+  const written = suggestions.filter((suggestion) => linked.has(suggestion))
   report(flags, { suggestions: written.map(toJson), ...rest }, () =>
     [...list(written), ...conclude(result, dryRun, minScore!)].join('\n'),
   )
@@ -91,14 +93,26 @@ function advise(suggestions: Suggestion[], minScore = WRITE_SCORE): string {
   return `${start} --write adds the ${plural(sure.length, 'link')} with a score of ${minScore} or more. A score is for the document, so check the section.`
 }
 
-function conclude({ written, skipped, links }: WriteResult, isDryRun: boolean, minScore: number): string[] {
-  const where = links ? `for ${countFiles(written)} to ${CONFIG_FILE}:` : `to ${countFiles(written)}.`
-  const done = `${isDryRun ? 'Would add' : 'Added'} ${plural(written.length, 'link')} ${where}`
+function conclude(
+  { inComments, inConfig, skipped, links = [] }: WriteResult,
+  isDryRun: boolean,
+  minScore: number,
+): string[] {
+  const linked = new Set(inConfig.map(({ file }) => file))
+  const added = (suggestions: Suggestion[], where: string) =>
+    suggestions.length > 0 ? [`${isDryRun ? 'Would add' : 'Added'} ${plural(suggestions.length, 'link')} ${where}`] : []
+  const done = [
+    ...added(inComments, `to ${countFiles(inComments)}.`),
+    ...added(inConfig, `for ${countFiles(inConfig)} to ${CONFIG_FILE}:`),
+  ]
   const nothing = skipped.length > 0 ? 'Nothing was added.' : `Nothing to add with a score of ${minScore} or more.`
   return [
-    ...skipped.map(({ file, reason }) => paint.yellow(oneLine(`Skipped ${file}: ${reason}`))),
-    ...(skipped.length > 0 && !links ? ['--write config links a file without changing it.'] : []),
-    written.length > 0 ? done : nothing,
-    ...(links ?? []).map((entry) => `  - ${oneLine(printEntry(entry))}`),
+    ...skipped.map(({ file, reason }) =>
+      linked.has(file)
+        ? oneLine(`No comment in ${file}, so its link goes in the config: ${reason}`)
+        : paint.yellow(oneLine(`Skipped ${file}: ${reason}`)),
+    ),
+    ...(done.length > 0 ? done : [nothing]),
+    ...links.map((entry) => `  - ${oneLine(printLink(entry))}`),
   ]
 }

@@ -1,4 +1,4 @@
-import { describeSteps, mentionFindings, toStepReport } from '../../agents/step-report.ts'
+import { describeSteps, mentionFindings, toStepReport, warnOfIgnored } from '../../agents/step-report.ts'
 import { applySteps } from '../../agents/steps.ts'
 import { warnOfLimits } from '../../agents/sync/instructions.ts'
 import { planSync } from '../../agents/sync/sync.ts'
@@ -21,7 +21,8 @@ export function run(flags: Flags): void {
     if (project.config.agents.length > 0) return ["The agents' files are up to date."]
     return [`${CONFIG_FILE} lists no agents. Add some with \`contextia init --agents\`.`]
   }
-  const notes = warnOfLimits(project.root, project.config.agents)
+  const created = result.changes.filter(({ action }) => action === 'create')
+  const notes = [...warnOfIgnored(project, created), ...warnOfLimits(project.root, project.config.agents)]
   report(flags, { ...result, notes }, () =>
     [...describeSteps(result, !flags.check), ...conclude(), ...notes, ...mentionFindings(project)].join('\n'),
   )

@@ -4,7 +4,7 @@ import type { TextEdit } from '../../model/diagnostic.ts'
 import { groupBy } from '../../model/maps.ts'
 import type { DeadMention } from '../../model/mention.ts'
 import { applyTextEdits } from '../../parse/text-edits.ts'
-import { dropFromLinks } from '../../workspace/config-links.ts'
+import { dropFromLinks } from '../../workspace/config-editor.ts'
 import { type FileChange, planChangeOf } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 

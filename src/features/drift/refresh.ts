@@ -17,12 +17,14 @@ export function refreshDrift(root: string, onDone?: () => void): void {
   if (Math.abs(Date.now() - (starts.get('at') ?? 0)) < PAUSE_MS) return
   starts.set('at', Date.now())
   starts.save()
-  const cli = createRequire(import.meta.url).resolve('#dist/cli.cjs')
+  const { resolve } = createRequire(import.meta.url)
+  // Under Yarn's Plug'n'Play this package lies in a zip file, which Node alone can't read.
+  const start = [...(process.versions.pnp ? ['--require', resolve('pnpapi')] : []), resolve('#dist/cli.cjs')]
   // Its working folder is not the project, which Windows could then not remove or rename.
   const options = { cwd: tmpdir(), detached: true, stdio: 'ignore', windowsHide: true } as const
   process
     .getBuiltinModule('node:child_process')
-    .spawn(process.execPath, [cli, 'drift', '--json', '--root', root], options)
+    .spawn(process.execPath, [...start, 'drift', '--json', '--root', root], options)
     .on('error', () => undefined)
     .on('exit', () => onDone?.())
     .unref()

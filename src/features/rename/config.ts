@@ -4,13 +4,13 @@ import { placeIn, type TextEdit } from '../../model/diagnostic.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { append } from '../../model/maps.ts'
 import { isWithin } from '../../model/paths.ts'
-import { decode, normalizeText } from '../../parse/encoding.ts'
+import { decode } from '../../parse/encoding.ts'
 import { compilePatterns } from '../../parse/glob-matching.ts'
 import { readScope } from '../../parse/globs.ts'
 import { applyTextEdits } from '../../parse/text-edits.ts'
 import { asEntries } from '../../parse/values.ts'
 import { readYaml } from '../../parse/yaml.ts'
-import { addItems } from '../../workspace/config-lists.ts'
+import { addToConfig, printLink } from '../../workspace/config-editor.ts'
 import { itemsOf, parseConfig } from '../../workspace/config.ts'
 import { type FileChange, planChangeOf } from '../../workspace/edits.ts'
 import { readText } from '../../workspace/files.ts'
@@ -44,31 +44,18 @@ export function planMovedLinks(
 ): FileChange[] {
   const { files, config, layout } = project
   const links = rewrite ? parseConfig(decode(rewrite.after!)!).config.links : config.links
-  const entries = listLostLinks(project, renaming, links).map(
-    ({ paths, specs }) => `{ paths: [${paths.map(quote).join(', ')}], specs: [${specs.map(quote).join(', ')}] }`,
-  )
+  const entries = listLostLinks(project, renaming, links)
   if (entries.length === 0) return []
 
   const file = layout.actual.get(CONFIG_FILE) ?? CONFIG_FILE
   const change = planChangeOf(file, files.read(file), (text = '') => {
-    const edited = addItems(applyTextEdits(text, rewrite?.edits ?? []).text, 'links', entries)
-    if (countLinks(edited) === links.length + entries.length) return edited
-    const advice = `Add ${entries.join(' and ')} to "links", then run this again.`
+    const edited = addToConfig(applyTextEdits(text, rewrite?.edits ?? []).text, { links: entries })
+    if (edited !== undefined) return edited
+    const advice = `Add ${entries.map(printLink).join(' and ')} to "links", then run this again.`
     throw new ContextiaError(`What moves would lose its links. ${advice}`, placeIn(CONFIG_FILE))
   })
   return [{ ...change, before: rewrite?.after ?? change.before }]
 }
-
-function countLinks(text: string): number | undefined {
-  try {
-    return parseConfig(normalizeText(text)).config.links.length
-  } catch (error) {
-    if (error instanceof ContextiaError) return undefined
-    throw error
-  }
-}
-
-const quote = (text: string): string => (/^\w[\w./#-]*$/.test(text) ? text : JSON.stringify(text))
 
 /** `rewritten` are the config's links with their new names, in the same order. */
 function listLostLinks({ graph, config }: Project, renaming: Renaming, rewritten: ConfigLink[]) {

@@ -6,14 +6,7 @@ import { EditRefusal, type FileChange, lineEndOf, planChange } from '../../works
 import type { Project } from '../../workspace/project.ts'
 import { findCommentPlace } from './comment-place.ts'
 import type { Suggestion } from './suggest.ts'
-
-const GENERATED = /@generated\b|\bDO NOT EDIT\b|\b[Aa]uto-?generated\b|\b[Dd]o not (edit|modify) this file/
-/** How far into a file, in characters, a generator's notice may stand. */
-const NOTICE_SIZE = 1000
-/** Tools such as Flyway and Prisma keep a checksum of each migration that has run. */
-const MIGRATION = /(^|\/)migrations?\/.*\.sql$/i
-/** Another project's code, and files that a test may compare byte for byte. */
-const NOT_OURS_TO_EDIT = /(^|\/)_*(vendor|third[-_]party|fixtures|testdata|snapshots)_*\//i
+import type { FindReason } from './untouchable.ts'
 
 /** A target is one word of a comment, so what would end the word or the comment is percent-encoded. */
 export function encodeTarget({ target, artifact }: Suggestion): string {
@@ -28,18 +21,22 @@ export function encodeTarget({ target, artifact }: Suggestion): string {
 }
 
 /** Throws an `EditRefusal` if the file must be left alone. */
-export function planComments(project: Project, file: string, suggestions: Suggestion[]): FileChange {
+export function planComments(
+  project: Project,
+  file: string,
+  suggestions: Suggestion[],
+  findReason: FindReason,
+): FileChange {
   const { config, scanner, graph, layout } = project
   const actual = layout.actual.get(file) ?? file
   if (actual.normalize() !== file) throw new EditRefusal('It is a symlink.')
-  if (MIGRATION.test(file)) throw new EditRefusal('It is a migration, whose checksum may be on record.')
-  if (NOT_OURS_TO_EDIT.test(file)) throw new EditRefusal('It is vendored code or test data.')
 
   return planChange(project.root, actual, (text) => {
     if (text === undefined) throw new EditRefusal('It is no longer there.')
-    const { offset, form } = findCommentPlace(file, text, config.commentSyntax)
+    const reason = findReason(file, text)
+    if (reason) throw new EditRefusal(reason)
+    const { offset, form } = findCommentPlace(file, text)
     if (!project.isScanned(file)) throw new EditRefusal('It lies outside project.source_paths.')
-    if (GENERATED.test(text.slice(0, NOTICE_SIZE))) throw new EditRefusal('It is generated.')
 
     const eol = lineEndOf(text)
     const [open, ...close] = form

@@ -1,44 +1,64 @@
-// Turns suggestions into links. A file that can't take its links is named, and the others are still written.
+// Turns suggestions into links: as a comment where that is known to be safe, and else in the config.
 import { describeError, errorCode } from '../../model/error.ts'
 import { groupBy } from '../../model/maps.ts'
-import { applyChange, EditRefusal } from '../../workspace/edits.ts'
+import type { LinkEntry } from '../../workspace/config-editor.ts'
+import { applyChange, ConcurrentChange, EditRefusal, type FileChange } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import { planComments } from './comments.ts'
-import { foldLinks, isPlainPath, type LinkEntry, planConfigLinks } from './config-links.ts'
+import { foldLinks, isPlainPath, planConfigLinks } from './config-links.ts'
 import type { Suggestion } from './suggest.ts'
+import { findUntouchable } from './untouchable.ts'
 
 export interface WriteResult {
-  written: Suggestion[]
+  inComments: Suggestion[]
+  inConfig: Suggestion[]
+  /** The files that did not get their links in the way that was asked for. They may have got them in the config. */
   skipped: { file: string; reason: string }[]
   /** What the config gains. */
   links?: LinkEntry[]
 }
 
 export function writeComments(project: Project, suggestions: Suggestion[], isDryRun: boolean): WriteResult {
-  const result: WriteResult = { written: [], skipped: [] }
-  for (const [file, forFile] of groupBy(suggestions, ({ file }) => file)) {
+  const byFile = groupBy(suggestions, ({ file }) => file)
+  const findReason = findUntouchable(project, [...byFile.keys()])
+  const reasons = new Map<string, string>()
+  function attempt(file: string, action: () => void): void {
     try {
-      const change = planComments(project, file, forFile)
-      if (!isDryRun) applyChange(project.root, change)
-      result.written.push(...forFile)
+      action()
     } catch (error) {
-      if (error instanceof EditRefusal) result.skipped.push({ file, reason: error.reason })
-      else if (errorCode(error)) result.skipped.push({ file, reason: `It cannot be changed: ${describeError(error)}.` })
+      if (error instanceof EditRefusal || error instanceof ConcurrentChange) reasons.set(file, error.reason)
+      else if (errorCode(error)) reasons.set(file, `It cannot be changed: ${describeError(error)}.`)
       else throw error
     }
   }
-  return result
+
+  const changes = new Map<string, FileChange>()
+  for (const [file, forFile] of byFile)
+    attempt(file, () => changes.set(file, planComments(project, file, forFile, findReason)))
+  // First, so that a config which can't be added to stops the command before it has changed a file.
+  const refused = suggestions.filter(({ file }) => reasons.has(file))
+  const { inConfig, skipped, links } = writeConfig(project, refused, isDryRun)
+  for (const { file, reason } of skipped) reasons.set(file, `${reasons.get(file)} ${reason}`)
+  if (!isDryRun) for (const [file, change] of changes) attempt(file, () => applyChange(project.root, change))
+
+  return {
+    inComments: suggestions.filter(({ file }) => !reasons.has(file)),
+    inConfig,
+    skipped: Array.from(reasons, ([file, reason]) => ({ file, reason })),
+    ...(inConfig.length > 0 && { links }),
+  }
 }
 
-export function writeConfig(project: Project, suggestions: Suggestion[], isDryRun: boolean): WriteResult {
-  const written = suggestions.filter(({ file }) => isPlainPath(file))
+export function writeConfig(project: Project, suggestions: Suggestion[], isDryRun: boolean): Required<WriteResult> {
+  const inConfig = suggestions.filter(({ file }) => isPlainPath(file))
   const others = new Set(suggestions.map(({ file }) => file).filter((file) => !isPlainPath(file)))
-  const links = foldLinks(project, written)
+  const links = foldLinks(project, inConfig)
   const change = links.length > 0 && planConfigLinks(project.root, links)
   if (change && !isDryRun) applyChange(project.root, change)
   return {
-    written,
-    skipped: [...others].map((file) => ({ file, reason: 'Its name would be read as a pattern.' })),
+    inComments: [],
+    inConfig,
+    skipped: [...others].map((file) => ({ file, reason: 'In the config, its name would be read as a pattern.' })),
     links,
   }
 }

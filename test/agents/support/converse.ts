@@ -42,11 +42,11 @@ export function setUpShop(agents, files = {}, flags = []) {
   return root
 }
 
-/** The requests that the model got, as JSON text. Each holds the whole conversation so far. */
-export function converse(agent, root, calls = [], folder = '.', prompt = 'Do the job.') {
+/** The requests that the model got, as JSON text. Each holds the whole conversation so far. For Gemini CLI, `flags` replace those that approve every tool. */
+export function converse(agent, root, calls = [], folder = '.', prompt = 'Do the job.', flags = undefined) {
   const [home, scratch] = [makeProject(), makeProject()]
   const result = join(scratch, 'requests.json')
-  const input = JSON.stringify({ agent, root, cwd: join(root, folder), home, calls, prompt, result })
+  const input = JSON.stringify({ agent, root, cwd: join(root, folder), home, calls, prompt, result, flags })
   const isolation = process.getuid() === 0 ? ['--net'] : ['--net', '--map-root-user']
   const { status, output } = run('unshare', [...isolation, process.execPath, SESSION], { input })
   expect(status, output).toBe(0)

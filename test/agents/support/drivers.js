@@ -45,8 +45,8 @@ projects.${JSON.stringify(root)}.trust_level = "trusted"
     tool: (name, input) => ({ name, namespace: 'mcp__contextia', input }),
   },
   gemini: {
-    start: (url, root, prompt) => ({
-      args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo', '--prompt', prompt],
+    start: (url, root, prompt, flags = ['--approval-mode', 'yolo']) => ({
+      args: ['--model', 'gemini-2.5-pro', ...flags, '--prompt', prompt],
       env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
       home: {
         '.gemini/trustedFolders.json': JSON.stringify({ [root]: 'TRUST_FOLDER' }),

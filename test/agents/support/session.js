@@ -11,10 +11,10 @@ import { startModel } from './model.js'
 
 const TIMEOUT_MS = 240_000
 
-const { agent, root, cwd, home, calls, prompt, result } = JSON.parse(readFileSync(0, 'utf8'))
+const { agent, root, cwd, home, calls, prompt, result, flags } = JSON.parse(readFileSync(0, 'utf8'))
 execFileSync('ip', ['link', 'set', 'lo', 'up'])
 const { url, requests, finished } = await startModel(calls)
-const { args, server, env, home: files = {} } = DRIVERS[agent].start(url, root, prompt)
+const { args, server, env, home: files = {} } = DRIVERS[agent].start(url, root, prompt, flags)
 for (const [file, text] of Object.entries(files)) {
   mkdirSync(dirname(join(home, file)), { recursive: true })
   writeFileSync(join(home, file), text)

@@ -1,5 +1,5 @@
-// Adds to a list in the config, and keeps every character that is there.
-import type { Node, Pair } from 'yaml'
+// Edits of a YAML text that keep every other character. YAML has more layouts than these know, so read the result back.
+import type { Node, Pair, YAMLSeq } from 'yaml'
 import { yaml } from '../model/libraries.ts'
 import { spliceText } from '../parse/text-edits.ts'
 import { lineEndOf } from './edits.ts'
@@ -14,7 +14,7 @@ export function findKey(text: string, key: string): Pair<Node, Node | null> | un
   return contents.items.find((pair) => isScalar(pair.key) && String(pair.key.value).toLowerCase() === key)
 }
 
-/** `items` are in YAML's flow style. YAML has more layouts than this knows, so read the result back. */
+/** `items` are in YAML's flow style. */
 export function addItems(text: string, key: string, items: string[]): string {
   const { isMap, isScalar, isSeq, parseDocument } = yaml()
   const eol = lineEndOf(text)
@@ -47,4 +47,27 @@ export function addItems(text: string, key: string, items: string[]): string {
   if (node.flow) return splice(lastEnd, lastEnd, `, ${inline}`)
   const lineEnd = lastEnd + text.slice(lastEnd).search(/[\r\n]|$/)
   return splice(lineEnd, lineEnd, rows(text.slice(withLineFeeds(text).lastIndexOf('\n', start) + 1, start)))
+}
+
+export function setValue(text: string, key: string, value: string): string {
+  // A new key goes where a list would, in any layout.
+  const withKey = findKey(text, key) ? text : addItems(text, key, [])
+  const [start, end] = findKey(withKey, key)?.value?.range ?? []
+  if (start === undefined) return text
+  if (start !== end) return spliceText(withKey, start, end!, value)
+  const afterColon = withKey.lastIndexOf(':', start) + 1
+  return spliceText(withKey, afterColon, afterColon, ` ${value}`)
+}
+
+export function removeItem(text: string, { items, flow }: YAMLSeq<Node>, index: number): string {
+  const [start, valueEnd] = items[index]?.range ?? [0, 0]
+  const end = text.slice(0, valueEnd).trimEnd().length
+  const lineStart = text.slice(0, start).search(/[^\r\n]*$/)
+  const [restOfLine] = /^[^\r\n]*(\r\n?|\n)?/.exec(text.slice(end))!
+  const hasOwnLines = /^\s*(- +)?$/.test(text.slice(lineStart, start)) && /^ *,? *(#.*)?\s*$/.test(restOfLine)
+  if (hasOwnLines || !flow) return spliceText(text, lineStart, end + restOfLine.length, '')
+  const [comma = ''] = /^ *, */.exec(text.slice(end)) ?? []
+  return comma
+    ? spliceText(text, start, end + comma.length, '')
+    : spliceText(text, text.slice(0, start).search(/(, *)?$/), end, '')
 }
