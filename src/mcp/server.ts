@@ -23,7 +23,7 @@ import { ARTIFACT_TYPES } from '../model/artifact.ts'
 import { ASKED_DEPTHS, MIN_BUDGET, PROFILES } from '../model/config.ts'
 import { ContextiaError } from '../model/error.ts'
 import { VERSION } from '../model/version.ts'
-import { oneLine, plural } from '../model/wording.ts'
+import { oneLine, plural, printable } from '../model/wording.ts'
 import { formatDriftList } from '../reporters/drift.ts'
 import { createFramer } from '../reporters/frame.ts'
 import { COMMENT_BYTES, formatImpact, textStyle } from '../reporters/impact.ts'
@@ -76,7 +76,7 @@ function createServer(root: string, user: boolean): McpServer {
   const limit = () => findServerLimit(server.server.getClientVersion()?.name)
   const agent = () => findServerAgent(server.server.getClientVersion()?.name)
   const reply = (...texts: (string | undefined)[]): CallToolResult => ({
-    content: texts.flatMap((part) => (part ? { type: 'text' as const, text: part } : [])),
+    content: texts.flatMap((part) => (part ? { type: 'text' as const, text: printable(part) } : [])),
   })
   const answer =
     <Input extends object>(respond: (project: Project, input: Input) => string | Promise<string>) =>
