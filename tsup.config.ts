@@ -36,7 +36,6 @@ const CONVERTED = [
   '@exodus/bytes/single-byte.js',
   'chokidar',
   'github-slugger',
-  'magic-string',
   'stemmer',
   'stubborn-utils',
   'unbash',

@@ -51,7 +51,7 @@ export const jschardet = library<typeof Jschardet>('jschardet')
 export const jsonc = library<typeof Jsonc>('jsonc-parser')
 export const levenshtein = library<typeof Levenshtein>('fastest-levenshtein')
 export const lockfile = library<typeof Lockfile>('proper-lockfile')
-export const magicString = converted<typeof MagicString>('magic-string')
+export const magicString = library<typeof MagicString>('magic-string')
 /** The browser build is the same code in one file, which loads faster. */
 export const markdownIt = library<typeof MarkdownIt>('markdown-it/browser')
 export const miniSearch = library<typeof MiniSearch>('minisearch')
