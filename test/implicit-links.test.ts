@@ -9,6 +9,7 @@ import {
   makeProject,
   makeRepository,
   norm,
+  prose,
   readFile,
   spec,
   writeFiles,
@@ -90,6 +91,30 @@ test('a live answer always has them, with their reason, and after the declared l
   const { items } = JSON.parse(contextia(root, ['context', 'a.py', '--budget', '450', '--json']).stdout)
   expect(items.find(({ id }) => id === 'NORM-1').depth).toBe('full')
   expect(items.find(({ id }) => id === 'docs/design.md').depth).not.toBe('sections')
+})
+
+describe('a long target', () => {
+  const FILES = {
+    ...DOCS,
+    'docs/design.md': `# Design\n\n## Storage\n\n\`src/store.ts\` writes snapshots to disk. ${prose(400)}\n\n## Colours\n\nButtons must be teal.\n`,
+    'src/store.ts': `// See ADR-0007.\n${code('save')}`,
+    'docs/adr/0007-money.md': `# 7. Money\n\n## Context\n\nOnce we rounded. ${prose(400)}\n\n## Decision\n\nNever a float.\n`,
+  }
+  const ask = (...args) => contextia(makeProject(FILES), ['context', 'src/store.ts', ...args]).stdout
+
+  test('comes with a request that is about it, and a cited record gives only its decision', () => {
+    const answer = ask('--query', 'compress the snapshots on disk')
+    expect(answer).toContain('writes snapshots')
+    expect(answer).toContain('Never a float.')
+    expect(answer).not.toContain('Once we rounded')
+  })
+
+  test('is only listed in a small budget', () => {
+    const answer = ask('--budget', '300')
+    expect(answer).not.toContain('<artifact')
+    expect(answer).toMatch(/^- .*docs\/design\.md/m)
+    expect(answer).toMatch(/^- .*docs\/adr\/0007-money\.md/m)
+  })
 })
 
 describe('emitted files', () => {

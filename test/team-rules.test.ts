@@ -6,7 +6,9 @@ import { describe, expect, test } from 'vitest'
 import {
   config,
   contextia,
+  git,
   makeProject,
+  makeRepository,
   prose,
   readFile,
   readFiles,
@@ -164,6 +166,22 @@ describe('a guide for all files', () => {
     expect(contextia(root, ['context', 'b.ts']).stdout).toContain('MARK_CONDUCT')
   })
 
+  test('does not stand beside each changed file in impact', () => {
+    const root = makeRepository({
+      ...FILES,
+      '.claude/rules/go.md': rule('*.go', 'Wrap errors.'),
+      ...config(
+        'sources:\n  - { preset: conventions, path: CONTRIBUTING.md }\n  - { preset: claude, path: .claude/rules }',
+      ),
+    })
+    git(root, 'switch', '-c', 'work')
+    writeFiles(root, { 'a.ts': 'export const a = 1\n', 'a.go': 'package a\n' })
+    expect(JSON.parse(contextia(root, ['impact', '--json']).stdout).code).toMatchObject([
+      { file: 'a.go', targets: ['.claude/rules/go.md'] },
+      { file: 'a.ts', targets: [] },
+    ])
+  })
+
   test('gives way to the rules for a file, of which the narrower goes first', () => {
     const long = (mark) => `## A\n\n${prose(2500)} ${mark}`
     const root = setUp({
@@ -174,6 +192,16 @@ describe('a guide for all files', () => {
     const { stdout } = contextia(root, ['context', 'a_test.go'])
     expect(marksIn(stdout)).toBe('NARROW')
     expect(stdout).toContain('<artifact id="CONTRIBUTING.md" type="norm" depth="meta"')
+  })
+
+  test('a narrow rule that is too long to come whole keeps its share', () => {
+    const sections = Array.from({ length: 20 }, (_, n) => `## Part ${n}\n\n${prose(300)} MARK_NARROW`)
+    const root = setUp({
+      ...FILES,
+      '.claude/rules/go.md': rule('*.go', `## A\n\n${prose(3000)} MARK_GO`),
+      '.claude/rules/tests.md': rule('*_test.go', sections.join('\n\n')),
+    })
+    expect(contextia(root, ['context', 'a_test.go']).stdout.match(/MARK_NARROW/g).length).toBeGreaterThan(4)
   })
 
   test('does not keep the hook from naming the likely documents of a file', () => {

@@ -162,7 +162,12 @@ function deepen(room: Room, slots: Slot[], keep: number, keepFromParts: number, 
     if (hasText(slot) || slot.rendering.rest !== 'none') room.addSpans(slot, leadOf(slot.choice, renderCache), keep)
     else room.raiseTo(slot, 'summary', keep)
   }
-  for (const slot of short()) if (!holdsGuesses(slot)) room.raiseTo(slot, slot.choice.asked, keep)
+  for (const slot of short().filter((one) => !holdsGuesses(one))) {
+    const { asked, artifact } = slot.choice
+    if (room.raiseTo(slot, asked, keep) || asked !== 'full' || artifact.preset !== 'claude') continue
+    // The narrowest Claude rule is often the longest, and the broader ones after it would take all of its room.
+    room.addParts(slot, Math.max(keepFromParts, room.left / 2))
+  }
   for (const slot of slots) {
     const { depth } = slot.rendering
     if (depth === 'sections' || (depth !== 'omitted' && depth !== slot.choice.asked)) room.addRest(slot, keep)
