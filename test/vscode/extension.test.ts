@@ -156,16 +156,21 @@ test('completion lists every section after #, and leaves Enter alone after a com
 
 test('a quick fix mends the link under the cursor, or says which it mends', async () => {
   const { root, editor } = await openLibrary()
-  const fixes = async () =>
-    (await editor.textsOf('.action-widget .action .title')).filter((text) => /Change/.test(text))
+  /** The first press may come to nothing in a file that has just been opened. */
+  async function listFixes() {
+    const list = editor.page.locator('.action-widget')
+    if (!(await list.isVisible())) await editor.keyboard.press('ControlOrMeta+.')
+    await list.waitFor({ timeout: 5000 })
+    return (await editor.textsOf('.action-widget .action .title')).filter((text) => /Change/.test(text))
+  }
   await editor.open('src/broken.py', 1, 1)
-  await editor.keyboard.press('ControlOrMeta+.')
-  await expect.poll(fixes).toEqual(['SPEC-FINES#capp (1:9): Change to #cap', 'SPEC-LOANS#capp (1:26): Change to #cap'])
+  await expect
+    .poll(listFixes)
+    .toEqual(['SPEC-FINES#capp (1:9): Change to #cap', 'SPEC-LOANS#capp (1:26): Change to #cap'])
   await editor.keyboard.press('Escape')
 
   await editor.open('src/broken.py', 1, 30)
-  await editor.keyboard.press('ControlOrMeta+.')
-  await expect.poll(fixes).toEqual(['Change to #cap'])
+  await expect.poll(listFixes).toEqual(['Change to #cap'])
   await editor.keyboard.press('Enter')
   await expect.poll(editor.errors).toBe(1)
   await editor.save()
