@@ -62,9 +62,13 @@ test.each([
   ['F#', 'functional'],
   ['c#', 'managed'],
   ['REQ-1.3', 'third'],
+  ['2025-06-18', 'june'],
+  ['RFC 8628', 'device'],
 ])('%s is a word of its own', (text, section) => {
   const sections = {
     ...{ patch: 'Since 1.2.3.', minor: 'Since 4.2, or 1.2.', native: 'In C++.', functional: 'In F#.' },
+    ...{ june: 'Since 2025-06-18.', later: 'Since 2025-06-19, or 2025-06-20.', device: 'As in RFC 8628.' },
+    links: '[One](https://rfc.example/rfc/8628), [two](https://rfc.example/rfc/8628#rfc).',
     ...{ managed: 'In C#, not C.', second: 'REQ-1.2 holds.', third: 'REQ-1.3 holds.' },
   }
   const page = Object.entries(sections).map(([name, body]) => `## ${name}\n\n${body}\n`)

@@ -30,6 +30,14 @@ const pairsOf = ({ suggestions }) => suggestions.map(({ file, target }) => `${fi
 const firstFor = (root, file) => suggest(root, file).suggestions[0]
 
 describe('proposing', () => {
+  test('proposes nothing for a file that only re-exports', () => {
+    const root = makeProject({
+      ...DOCS,
+      'src/index.ts': "export * from './card'\nexport {\n  refundInvoice,\n} from './refund'\n",
+    })
+    expect(suggest(root).suggestions).toEqual([])
+  })
+
   test('gives a section, a score and reasons, without git, and changes nothing', () => {
     const files = { ...DOCS, 'src/a.ts': CODE, 'src/colour.ts': 'export const purple = 1\n' }
     const root = makeProject(files)

@@ -166,6 +166,18 @@ describe('a guide for all files', () => {
     expect(contextia(root, ['context', 'b.ts']).stdout).toContain('MARK_CONDUCT')
   })
 
+  test('holds no edit back, and one about documents governs only Markdown', () => {
+    const root = setUp({
+      'docs/contributing/errors.md': '# Errors\n\nMARK_ERRORS\n',
+      'docs/contributing/documentation-style-guide.md': '# Documents\n\nMARK_PROSE\n',
+      'a.ts': '',
+    })
+    expect(marksIn(contextia(root, ['context', 'a.ts']).stdout)).toBe('ERRORS')
+    expect(marksIn(contextia(root, ['context', 'docs/new.md']).stdout)).toBe('ERRORS PROSE')
+    expect(hook(root, 'claude', use('Write', { file_path: 'b.ts', content: '' }, 'PreToolUse'))).toBe('')
+    expect(marksIn(hook(root, 'claude', use('Read', { file_path: 'a.ts' })))).toBe('ERRORS')
+  })
+
   test('does not stand beside each changed file in impact', () => {
     const root = makeRepository({
       ...FILES,

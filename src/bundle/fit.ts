@@ -20,7 +20,7 @@ export interface Fitted {
 const SEARCH_SHARE = 1 / 2
 
 /** Of that same room, the most that conventions take. Measured on the cases in docs/search.md. */
-const CONVENTION_SHARE = 0.6
+const CONVENTION_SHARE = 0.8
 
 /** Implicit links get what the declared ones leave. If those are too long to come whole anyway, they get this much. A guess. */
 const MENTION_SHARE = 1 / 4

@@ -29,7 +29,7 @@ export const isDatedPath = matchesAny(
   ),
   inFolder('completed|done|backlog|issues|wip|ideas|scratch'),
   inFolder('initiatives|epics|sprints|work[-_]?items|tickets|investigations|spikes|research|audits|reports|reviews'),
-  /[-_.](old|orig|bak|backup|summary|analysis|audit|findings|improvements?|investigation|report)\.\w+$/i,
+  /[-_.](old|orig|bak|backup|summary|analysis|audit|findings|improvements?|investigation|report|refactor)\.\w+$/i,
   // Spec Kit's notes on a feature, which lie beside its spec.
   /(^|\/)specs\/\d{3,}-[^/]+\/(?!spec\.md$)/,
   /(^|\/)rfc-[^/]*$/i,

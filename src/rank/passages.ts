@@ -12,6 +12,9 @@ const HEADING_REPEATS = 3
 export const RULE_WORD =
   /\b(must|shall|should|never|always|required?|requirements?|muss|müssen|doit|doivent|deben?|devem?)\b|必须|必須|应当|不得|禁止|해야|долж/i
 
+/** The address of a link repeats the words of its text, so a list of links would outrank the sections on their subject. */
+const WEB_ADDRESS = /(?<=\])\(https?:[^\s()]*\)/g
+
 export interface Passage {
   /** The lines of the section. Those of a section with sub-sections cover other passages. */
   span: Span
@@ -54,7 +57,7 @@ function readPassages(artifact: Artifact, { termsOf }: TermReader): DocumentText
   function add(name: string, span: Span, textEnd: number, context: string): void {
     const text = lines.slice(span[0], textEnd).join('\n')
     if (!/^(?!#{1,6}\s|[=-]+$).*[\p{L}\p{N}]/mu.test(text)) return
-    const terms = termsOf(`${documentName} ${context} ${text}`).join(' ')
+    const terms = termsOf(`${documentName} ${context} ${text.replace(WEB_ADDRESS, '')}`).join(' ')
     passages.push({ name, span, size: sizeOf(span), hasRule: RULE_WORD.test(text), terms, paths: findPaths(text) })
   }
 

@@ -11,7 +11,7 @@ export const DOCUMENT_WEIGHT = 0.6
 const WEIGHTS = { governing: 1, document: DOCUMENT_WEIGHT, aside: 0.25, past: 0.12 }
 
 /** Instructions for a tool. */
-const FOR_A_TOOL = /(^|\/)(\.[^/]+\/(skills|commands|prompts)\/|SKILL\.md$)/
+const FOR_A_TOOL = /(^|\/)((\.[^/]+|plugins\/[^/]+)\/(agents|skills|commands|prompts)\/|SKILL\.md$)/
 
 const LANGUAGE =
   '(?:ar|bn|cs|da|de|el|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|no|pl|pt|ro|ru|sv|th|tr|uk|vi|zh|cn|tw)'

@@ -80,6 +80,8 @@ function splitUnspaced(run: string): string[] {
 /** `addDatePrefix` gives `add`, `date` and `prefix`, and `add_date_prefix`, which only the same identifier matches. */
 function splitIdentifier(word: string, stem: Stem): string[] {
   if (word.length > MAX_WORD_LENGTH) return []
+  // The parts of a date, or of a version that is one, also match every other day of that month.
+  if (/^\d{4}-\d\d-\d\d$/.test(word)) return [word]
   const parts = word
     .split(PART_BOUNDARY)
     .filter(Boolean)

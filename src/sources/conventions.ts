@@ -1,7 +1,11 @@
 // Style guides, CONTRIBUTING.md, a `rules/` folder: plain Markdown that says how all code is to be written.
+import { stemOf } from '../model/paths.ts'
 import { blankManagedBlock } from '../parse/managed-block.ts'
 import { isInstructionFile, ownText } from './instructions.ts'
 import { impliedScope, parseNorm, type Preset } from './preset.ts'
+
+/** The name of a guide to writing documents, which says nothing about code. */
+const ABOUT_PROSE = /^(docs?|documentation|markdown|prose|editorial|writing[-_](docs|documentation|style))([-_]|$)/i
 
 export const conventionsPreset: Preset = {
   usualPaths: [],
@@ -11,5 +15,8 @@ export const conventionsPreset: Preset = {
   holds: (path) => /\.(md|markdown|mdx)$/i.test(path) && !isInstructionFile(path),
   // An empty file holds no rule. One that can't be read stays, so that it is reported.
   relate: (places, read) => places.filter(({ file }) => read(file, ownText) !== ''),
-  parse: (text, place) => parseNorm(blankManagedBlock(text), place, (place.source.paths ?? ['**']).map(impliedScope)),
+  parse(text, place) {
+    const paths = place.source.paths ?? (ABOUT_PROSE.test(stemOf(place.file)) ? ['**/*.md', '**/*.mdx'] : ['**'])
+    return parseNorm(blankManagedBlock(text), place, paths.map(impliedScope))
+  },
 }

@@ -12,6 +12,7 @@ const GUIDE_NAME = new RegExp(
   `^(([a-z]+[-_])?(style[-_]?guides?|conventions)|(${ABOUT_CODE}[-_]?)?(guidelines|standards)|${ABOUT_CODE}[-_]?(style|rules))$`,
   'i',
 )
+const isGuideName = (name: string): boolean => GUIDE_NAME.test(name) || /^contributing$/i.test(name)
 /** A guide in one of these is about the code beside that folder, and not about the folder. */
 const DOCUMENT_FOLDER =
   /(^|\/)(docs?|documentation|\.github|\.gemini|\.agents|\.ai)\/((dev[a-z_-]*|contribut[a-z]+)\/)?$/i
@@ -49,8 +50,8 @@ function createGuideFinder(files: string[]): (page: string) => string | [] {
   }
   const isGuideFolder = (folder: string) =>
     !codeFolders.has(folder) &&
-    (isRulesFolder(folder) || (GUIDE_NAME.test(folder.slice(parentOf(folder).length)) && isBesideCode(folder)))
+    (isRulesFolder(folder) || (isGuideName(folder.slice(parentOf(folder).length)) && isBesideCode(folder)))
   const isGuide = (page: string) =>
-    (GUIDE_NAME.test(stemOf(page)) || /^(contributing|copilot-instructions)$/i.test(stemOf(page))) && isBesideCode(page)
+    (isGuideName(stemOf(page)) || /^copilot-instructions$/i.test(stemOf(page))) && isBesideCode(page)
   return (page) => foldersAbove(page).find(isGuideFolder) ?? (isGuide(page) ? page : [])
 }

@@ -17,7 +17,7 @@ export interface News {
   text: string
   /** The keys of what the text gives. */
   keys: string[]
-  /** Whether it gives a declared section that the conversation lacked, and that is not known to be out of date. */
+  /** Whether it gives text that is declared for this file, that the conversation lacked, and that is not known to be out of date. */
   hasRules: boolean
 }
 
@@ -56,8 +56,9 @@ function keysOfItem({ artifact, asked, rendering: { depth, spans } }: Item, file
   return [...facts.map((fact) => keyOf(artifact, fact)), ...keysOfLines(artifact, spans)]
 }
 
-function givesRules({ artifact, reason, rendering }: Item, keys: Set<string>, text: ArtifactText): boolean {
-  if (reason === 'mention') return false
+function givesRules({ artifact, reason, via, rendering }: Item, keys: Set<string>, text: ArtifactText): boolean {
+  const isGuideForAll = reason === 'path' && via[0] === '**' && artifact.paths.some(({ isImplied }) => isImplied)
+  if (reason === 'mention' || isGuideForAll) return false
   const sound = text.parts.filter((part) => !text.marks.some(({ line }) => contains(part, [line, line + 1])))
   return intersect(intersect(sound, rendering.spans), text.gaps(linesGiven(artifact, keys))).length > 0
 }

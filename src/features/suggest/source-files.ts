@@ -21,3 +21,9 @@ export function sourceFilesOf({ layout, config: { sourcePaths } }: Project): str
   )
   return [...new Set([...layout.codeFiles.filter((file) => !NOT_SOURCE.test(file)), ...others])]
 }
+
+const RE_EXPORT = /^(?:export (?:type )?(?:\*[ \w]*|\{[^{}]*\} )from ["'].*|pub (?:use|mod) [^;]*;)$/gm
+
+/** Such a file implements nothing, and its few words match many sections in full. */
+export const onlyReExports = (text: string): boolean =>
+  text.trim() !== '' && text.replaceAll('\r', '').replace(RE_EXPORT, '').trim() === ''

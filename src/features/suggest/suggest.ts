@@ -14,7 +14,7 @@ import { readHistory } from '../../workspace/git/history.ts'
 import type { Project } from '../../workspace/project.ts'
 import { readSource } from '../search.ts'
 import { createExplainer } from './reasons.ts'
-import { sourceFilesOf } from './source-files.ts'
+import { onlyReExports, sourceFilesOf } from './source-files.ts'
 
 export interface Suggestion {
   file: string
@@ -44,7 +44,9 @@ export function suggestLinks(project: Project, options: SuggestOptions): Suggest
   // A tag that names other code, as `@test` may, links no document.
   const hasLink = (file: string) => graph.annotationsIn(file).some(({ to }) => !to.opaque)
   const sources = sourceFilesOf(project)
-  const wanted = new Set((options.files ?? sources).filter((file) => !hasLink(file)))
+  const wanted = new Set(
+    (options.files ?? sources).filter((file) => !hasLink(file) && !onlyReExports(readSource(project, file))),
+  )
   if (wanted.size === 0) return []
 
   // The other files of their folders have a say.
