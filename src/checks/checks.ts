@@ -11,6 +11,7 @@ import { pathCheck } from './paths.ts'
 import { reachCheck } from './reach.ts'
 import { reviewCheck } from './reviews.ts'
 import { successionCheck } from './succession.ts'
+import { FAILING_TEST } from './tests.ts'
 
 export const CHECKS = [
   linkCheck,
@@ -25,7 +26,7 @@ export const CHECKS = [
 ]
 
 /** Every rule, also those that are checked where a file is read or written. */
-export const RULES = [...CHECKS.flatMap(({ rules }) => [...rules]), ...READING_RULES, OUTPUT_CONFLICT]
+export const RULES = [...CHECKS.flatMap(({ rules }) => [...rules]), ...READING_RULES, OUTPUT_CONFLICT, FAILING_TEST]
 export type Code = (typeof RULES)[number]['code']
 
 export const DATED_CODES: string[] = CHECKS.flatMap(({ rules, needsDate }) =>

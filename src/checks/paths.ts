@@ -1,5 +1,6 @@
 // Whether `paths` match any files, and agree with the annotations.
 import type { ResolvedAnnotation } from '../graph/graph.ts'
+import { matchTestFiles } from '../graph/test-links.ts'
 import { rangeOfTarget } from '../model/annotation.ts'
 import type { Artifact } from '../model/artifact.ts'
 import { type Config, CONFIG_FILE, type Source } from '../model/config.ts'
@@ -65,13 +66,14 @@ export function* checkAnnotatedFiles(
   annotations: ResolvedAnnotation[],
   { graph, config }: PathInput,
 ): Generator<Diagnostic> {
+  const isTestFile = matchTestFiles(config)
   const reportedInConfig = new Set<unknown>()
   for (const { file, annotation, found } of annotations) {
     if (reportedInConfig.has(annotation)) continue
     if (annotation.tag !== 'spec' || found.kind !== 'artifact' || found.missing === '#') continue
     const spec = found.artifact
     const hasPaths = spec.type === 'spec' && spec.paths.length > 0 && !graph.isRetired(spec)
-    if (!hasPaths || !graph.documents.has(file) || graph.scopes.covers(spec, file)) continue
+    if (!hasPaths || !graph.documents.has(file) || graph.scopes.covers(spec, file) || isTestFile(file)) continue
     if (annotation.inConfig) reportedInConfig.add(annotation)
     const diagnostic = diagnose(OUTSIDE_PATHS, rangeOfTarget(file, annotation), {
       target: { name: spec.id },

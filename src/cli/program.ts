@@ -40,6 +40,7 @@ function toDay(value: string): string {
 
 const json = () => new Option('--json', 'print JSON')
 const asOf = () => new Option('--as-of <date>', 'the day by which things age: YYYY-MM-DD or today').argParser(toDay)
+const results = () => new Option('--results <files...>', 'join these JUnit XML reports to the links; may be repeated')
 const depth = () => new Option('--depth <depth>', 'how much of each artifact').choices(ASKED_DEPTHS)
 const budget = () => new Option('--budget <tokens>', 'the most tokens to print').argParser(toBudget)
 const profile = () => new Option('--profile <name>', 'how widely to look, for a task').choices(PROFILES)
@@ -73,6 +74,7 @@ function defineBuilding(program: Command): void {
     .option('--ci', 'print one plain line for each finding')
     .option('--rule <code>', 'report only this code; may be repeated', several)
     .option('--update-baseline', "accept today's findings, and fail only on new ones")
+    .addOption(results().conflicts('updateBaseline'))
     .addOption(asOf())
   command(
     program,
@@ -106,6 +108,7 @@ function defineBuilding(program: Command): void {
     () => import('./commands/status.ts'),
   )
     .option('--since <ref>', 'list files that have moved since a git ref and lost an artifact')
+    .addOption(results())
     .addOption(json())
   command(
     program,
@@ -117,12 +120,9 @@ function defineBuilding(program: Command): void {
       new Option('--format <format>', 'for people, a pull request or programs').choices(['text', 'markdown', 'json']),
     )
     .addOption(json())
-  command(
-    program,
-    'report',
-    'write a map of the project as one HTML page',
-    () => import('./commands/report.ts'),
-  ).option('--out <file>', 'where to write (default: contextia-report.html)')
+  command(program, 'report', 'write a map of the project as one HTML page', () => import('./commands/report.ts'))
+    .option('--out <file>', 'where to write (default: contextia-report.html)')
+    .addOption(results())
 }
 
 function defineReading(program: Command): void {

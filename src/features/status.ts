@@ -3,8 +3,7 @@ import { summarize, type Summary } from '../checks/baseline.ts'
 import { resolveOutDir } from '../emit/conflicts.ts'
 import { lastOutputFolder } from '../emit/last-output.ts'
 import { withManifest } from '../emit/manifest.ts'
-import { measureCoverage } from '../graph/coverage.ts'
-import { governorsOf, isGoverned } from '../graph/governors.ts'
+import { governorsOf } from '../graph/governors.ts'
 import { ARTIFACT_TYPES, CONTEXTIA_FOLDER, isMarkdown } from '../model/artifact.ts'
 import { DEFAULT_OUT_DIR } from '../model/config.ts'
 import type { Content } from '../model/output.ts'
@@ -12,7 +11,9 @@ import { isWithin } from '../model/paths.ts'
 import { fromRoot } from '../workspace/disk.ts'
 import { listOwnFiles } from '../workspace/output-files.ts'
 import type { Project } from '../workspace/project.ts'
+import { type CoverageFigures, measureCoverage } from './coverage/coverage.ts'
 import { listUnreviewed } from './review.ts'
+import type { RunSummary, TestRun } from './test-run.ts'
 
 export type OutputState = 'current' | 'stale' | 'missing'
 
@@ -22,7 +23,8 @@ export interface Status {
   annotations: number
   findings: Summary
   unreviewed: string[]
-  coverage: { specs: number; implemented: number; tested: number; files: number; governed: number }
+  coverage: CoverageFigures
+  results?: RunSummary | undefined
   output: { folder: string; state: OutputState }
 }
 
@@ -34,10 +36,9 @@ export const countLinks = ({ graph }: Project): { artifacts: number; annotations
   ).length,
 })
 
-export function measureStatus(project: Project): Status {
-  const { graph, layout } = project
+export function measureStatus(project: Project, run?: TestRun): Status {
+  const { graph } = project
   const count = <T>(items: T[], test: (item: T) => boolean) => items.filter(test).length
-  const specs = measureCoverage(graph)
   const byType = ARTIFACT_TYPES.map(
     (type) => [type, count(graph.artifacts, (artifact) => artifact.type === type)] as const,
   )
@@ -45,15 +46,10 @@ export function measureStatus(project: Project): Status {
     artifacts: Object.fromEntries(byType.filter(([, number]) => number > 0)),
     openTasks: openTasks(graph).length,
     annotations: countLinks(project).annotations,
-    findings: summarize(project.check({ live: true })),
+    findings: summarize(project.check({ live: true, extra: run?.failures })),
     unreviewed: listUnreviewed(project),
-    coverage: {
-      specs: specs.length,
-      implemented: count(specs, ({ implementations }) => implementations.length > 0),
-      tested: count(specs, ({ tests }) => tests.length > 0),
-      files: layout.codeFiles.length,
-      governed: count(layout.codeFiles, (file) => isGoverned(graph, file)),
-    },
+    coverage: measureCoverage(project, run).figures,
+    results: run?.summary,
     output: inspectOutput(project),
   }
 }

@@ -55,8 +55,11 @@ export const isManualPath = matchesAny(
 )
 
 export const isTestPath = matchesAny(
-  inFolder('tests?|_tests__|e2e(?:-tests)?|testdata|_*fixtures_*'),
-  /[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$/,
+  inFolder('tests?|_tests__|e2e(?:-tests)?|cypress|testdata|_*fixtures_*'),
+  /[._](test|spec|unittest|test-d|e2e-spec)\.\w+$|\.(cy|e2e)\.[jt]sx?$/,
+  /(^|\/)(test_[^/]*\.(py|rb|c|cpp)|(conftest|tests)\.py|tests\.rs)$|_tests\.(py|rs)$/,
+  // `LoanTest.java`, and the folders `Loans.Tests/` and `androidTest/`.
+  /[a-z\d](Tests?|IT)\.(java|kt|scala|groovy|cs|php|swift)$|[a-z.]Tests\/|(^|\/)src\/[a-z]+Test\//,
 )
 
 /** What lies there stands for a user's project, whose files have the same names as the ones that documents tell users about. */

@@ -33,6 +33,8 @@ export interface Config {
   outDir?: string
   /** Globs. Empty means everywhere. */
   sourcePaths: string[]
+  /** Those of them that `paths.test` gives. */
+  testPaths: string[]
   prefix: string
   commentSyntax: Record<string, string>
   ignorePatterns: string[]
@@ -71,6 +73,7 @@ export interface Config {
 
 export const defaultConfig = (): Config => ({
   sourcePaths: [],
+  testPaths: [],
   prefix: '@',
   commentSyntax: {},
   ignorePatterns: [],

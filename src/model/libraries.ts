@@ -5,6 +5,7 @@ import type * as CodeFrame from '@babel/code-frame'
 import type * as Babel from '@babel/parser'
 import type * as Encodings from '@exodus/bytes/encoding-lite.js'
 import type * as SingleByte from '@exodus/bytes/single-byte.js'
+import type * as ParseXml from '@rgrove/parse-xml'
 import type * as BraceExpansion from 'brace-expansion'
 import type * as Chokidar from 'chokidar'
 import type * as Diff from 'diff'
@@ -49,6 +50,7 @@ export const lockfile = library<typeof Lockfile>('proper-lockfile')
 /** The browser build is the same code in one file, which loads faster. */
 export const markdownIt = library<typeof MarkdownIt>('markdown-it/browser')
 export const miniSearch = library<typeof MiniSearch>('minisearch')
+export const parseXml = library<typeof ParseXml>('@rgrove/parse-xml')
 export const picomatch = library<typeof Picomatch>('picomatch/posix')
 export const singleByte = library<typeof SingleByte>('@exodus/bytes/single-byte.js')
 export const stemmer = library<typeof Stemmer>('stemmer')

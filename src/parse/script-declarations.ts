@@ -30,7 +30,7 @@ export function findScriptDeclarations(text: string, extension: string): Declara
 }
 
 const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === 'string'
-const childrenOf = (node: Node): Node[] => (Object.values(node) as unknown[]).flat().filter(isNode)
+export const childrenOf = (node: Node): Node[] => (Object.values(node) as unknown[]).flat().filter(isNode)
 
 /** A function, or a call that is handed one, as `useCallback(() => …)` and `test('…', () => …)` are. */
 function holdsFunction(node: Node | null | undefined): boolean {

@@ -1,5 +1,13 @@
 // A branch's impact for a terminal or for a pull request, within a size.
-import type { ChangedFile, ChangedLink, ChangedSection, Impact, LinkingCode, Orphan } from '../features/impact/types.ts'
+import type {
+  ChangedFile,
+  ChangedLink,
+  ChangedSection,
+  Impact,
+  LinkingCode,
+  Orphan,
+  Untested,
+} from '../features/impact/types.ts'
 import { groupBy } from '../model/maps.ts'
 import { listSome, oneLine, plural } from '../model/wording.ts'
 import { listFindings } from './drift.ts'
@@ -76,7 +84,7 @@ const TOUCHED: Record<LinkingCode['touched'], string> = {
 }
 
 function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLines, maxLength]: Limits): string {
-  const { base, drift, orphaned, sections, code, links, lost, unreviewed, notes } = impact
+  const { base, drift, orphaned, untested, sections, code, links, lost, unreviewed, notes } = impact
   const { quote } = style
   const quoteSome = (values: string[]) => listSome(values.map(quote), maxEntries)
   const list = (entries: string[], max = maxEntries, indent = '') =>
@@ -163,9 +171,12 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
   const losses = groupBy(lost, ({ artifacts }) => artifacts.join('\0')).values()
   const printOrphan = ({ target, code: files, ...at }: Orphan) =>
     `${quote(target)} (${place(at)}), linked from ${listSome(files.map(quote), MAX_PLACES_IN_FILE)}`
+  const printUntested = ({ target, tests, ...at }: Untested) =>
+    `${quote(target)} (${place(at)}), was tested in ${listSome(tests.map(quote), MAX_PLACES_IN_FILE)}`
   const chapters = [
     ...chapter('Documents that are now wrong', [list(listFindings(drift, quote, MAX_PLACES_IN_FILE))]),
     ...chapter('Documents that lost their code, and were not edited', [list(orphaned.map(printOrphan))]),
+    ...chapter('Requirements that lost their last test', [list(untested.map(printUntested))]),
     ...chapter('Links that lead nowhere', printLinks(links.broken)),
     ...chapter('Files that lost an artifact', [
       list(
@@ -198,13 +209,15 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
     .join('\n\n')
 }
 
-function summarize({ drift, orphaned, sections, code, links: { added, removed, broken }, lost }: Impact): string {
+function summarize({ drift, orphaned, untested, sections, code, links, lost }: Impact): string {
+  const { added, removed, broken } = links
   const untouched = sections.filter((section) => section.code.some(({ touched }) => touched !== 'code')).length
   const countFiles = (places: { file: string }[]) => plural(new Set(places.map(({ file }) => file)).size, 'document')
   const wrong = [...drift.mentions, ...drift.outdated]
   return [
     ...(wrong.length > 0 ? [`Now wrong: ${countFiles(wrong)}.`] : []),
     ...(orphaned.length > 0 ? [`Left without code: ${countFiles(orphaned)}.`] : []),
+    ...(untested.length > 0 ? [`Left without a test: ${plural(untested.length, 'requirement')}.`] : []),
     `Changed: ${plural(sections.length, 'section')}${untouched > 0 ? ` (${untouched} with code that is not touched)` : ''} and ${plural(code.length, 'file')} of code.`,
     `Links: ${added.length} added, ${removed.length} removed, ${broken.length} broken.`,
     ...(lost.length > 0 ? [`${plural(lost.length, 'file')} lost an artifact.`] : []),

@@ -10,6 +10,7 @@ import { createImplicitLinks, type ImplicitLink } from '../graph/implicit-links.
 import { createNearMisses } from '../graph/near-misses.ts'
 import type { GlobTable } from '../graph/scopes.ts'
 import { respellReviews, respellTarget } from '../graph/stored-targets.ts'
+import { createTestLinks } from '../graph/test-links.ts'
 import type { Annotation } from '../model/annotation.ts'
 import type { Source } from '../model/config.ts'
 import { digest } from '../model/digest.ts'
@@ -117,12 +118,8 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     const tree = createTree(files, layout, markdown, mentions)
     const isWorthLinking = (file: string) =>
       weightOfFile(file, graph) >= DOCUMENT_WEIGHT && !isGenerated(tree.readDocument(file))
-    const implicitLinks = createImplicitLinks(
-      graph,
-      tree,
-      createSourceReader(readNames, layout, config),
-      isWorthLinking,
-    )
+    const sources = createSourceReader(readNames, layout, config)
+    const implicitLinks = createImplicitLinks(graph, tree, sources, isWorthLinking)
     const declared: View = { graph, config, date: asOf && dayOf(asOf) }
     const emitted = config.implicitLinks ? { ...declared, implicitLinks } : declared
     const live = { ...declared, implicitLinks, date: declared.date ?? dayOf('today') }
@@ -160,6 +157,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     return {
       ...{ root, files, readAt, config, layout, graph, tree, reviews, baseline, scanner, renderCache, emitted, live },
       ...{ recordFaults, check, render, output, codeGraph },
+      tests: createTestLinks(config, sources.testsIn),
       isScanned: (file) => scanned.has(file),
       scan: (file, into) => readAnnotations(code, scanner, locate(file), into),
     }

@@ -34,7 +34,9 @@ export const SETTINGS: Record<string, Setter> = {
   out_dir: (config, field) => (config.outDir = asText(field).replaceAll('\\', '/')),
   'project.source_paths': addSourcePaths,
   'paths.source': addSourcePaths,
-  'paths.test': addSourcePaths,
+  'paths.test'(config, field) {
+    for (const globs of [config.sourcePaths, config.testPaths]) globs.push(...asGlobs(field))
+  },
   'annotations.prefix': (config, field) => (config.prefix = asText(field)),
   'annotations.comment_syntax'(config, field) {
     for (const row of fieldsOf(field)) {

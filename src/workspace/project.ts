@@ -5,6 +5,7 @@ import type { CheckResult } from '../checks/baseline.ts'
 import type { Graph } from '../graph/graph.ts'
 import { addImplicitLinks, type ImplicitLinks } from '../graph/implicit-links.ts'
 import type { Tree } from '../graph/mentions/tree.ts'
+import type { TestLinks } from '../graph/test-links.ts'
 import type { Annotation } from '../model/annotation.ts'
 import type { Config } from '../model/config.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
@@ -35,6 +36,8 @@ export interface Project extends Records {
   graph: Graph
   /** The files, for finding out what a document's mentions mean. */
   tree: Tree
+  /** Tells the links that are tests from those that are code. */
+  tests: TestLinks
   scanner: Scanner
   renderCache: RenderCache
   /** For emitted files, which know a date only if the config gives one; and for live answers, which know today's. */

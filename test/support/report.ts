@@ -12,7 +12,7 @@ export function copyPlayground(changes = {}) {
   const root = makeProject()
   cpSync(join(REPO, 'playground'), root, {
     recursive: true,
-    filter: (path) => !/^(dist|node_modules)$/.test(basename(path)),
+    filter: (path) => !/^(dist|node_modules|junit\.xml)$/.test(basename(path)),
   })
   return writeFiles(root, changes)
 }

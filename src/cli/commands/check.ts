@@ -3,11 +3,13 @@ import { type Code, findRuleCode, RULES, toPublicDiagnostic } from '../../checks
 import { createChangeTest } from '../../features/changes.ts'
 import { mergeBaseline } from '../../features/merge.ts'
 import { countLinks } from '../../features/status.ts'
+import { readTestRun, type RunSummary } from '../../features/test-run.ts'
 import type { Diagnostic } from '../../model/diagnostic.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { nearest } from '../../model/spelling.ts'
 import { didYouMean, plural } from '../../model/wording.ts'
 import { formatGithub, formatLine, formatSarif } from '../../reporters/ci.ts'
+import { describeOutcomes, describeStrays } from '../../reporters/coverage.ts'
 import { createFramer } from '../../reporters/frame.ts'
 import {
   adviseBaseline,
@@ -25,32 +27,34 @@ interface Flags extends CommonFlags {
   ci?: boolean
   rule?: string[]
   updateBaseline?: boolean
+  results?: string[]
 }
 
 const FORMATS = {
-  text(result, project) {
+  text(result, project, run) {
     const { groups, hidden } = groupDiagnostics(result.diagnostics, createFramer(project.files))
-    const closing = [...describeHidden(hidden), conclude(result, project), ...adviseBaseline(summarize(result))]
+    const closing = [...describeHidden(hidden), conclude(result, project, run), ...adviseBaseline(summarize(result))]
     return [...groups.map((group) => formatGroup(group, paint)), closing.join('\n')].join('\n\n')
   },
-  ci(result, project) {
-    return [...result.diagnostics.map(formatLine), conclude(result, project)].join('\n')
+  ci(result, project, run) {
+    return [...result.diagnostics.map(formatLine), conclude(result, project, run)].join('\n')
   },
-  json(result, project) {
+  json(result, project, run) {
     const summary = { ...summarize(result), ...countLinks(project) }
-    return JSON.stringify({ diagnostics: result.diagnostics.map(toPublicDiagnostic), summary }, null, 2)
+    return JSON.stringify({ diagnostics: result.diagnostics.map(toPublicDiagnostic), summary, results: run }, null, 2)
   },
   sarif: ({ diagnostics }, { root }) => formatSarif(withAlike(diagnostics), root),
-  github: (result, project) =>
-    [...formatGithub(withAlike(result.diagnostics), project.root), conclude(result, project)].join('\n'),
-} satisfies Record<string, (result: CheckResult, project: Project) => string>
+  github: (result, project, run) =>
+    [...formatGithub(withAlike(result.diagnostics), project.root), conclude(result, project, run)].join('\n'),
+} satisfies Record<string, (result: CheckResult, project: Project, run?: RunSummary) => string>
 
 export function run(flags: Flags): void {
   const codes = flags.rule?.map(toCode)
   if (codes && flags.updateBaseline)
     throw new ContextiaError('--update-baseline records every code, so it takes no --rule.')
   const { project } = openProject(flags)
-  const { diagnostics } = project.check({ live: true, withoutBaseline: true })
+  const testRun = flags.results && readTestRun(project, flags.results)
+  const { diagnostics } = project.check({ live: true, withoutBaseline: true, extra: testRun?.failures })
   if (flags.updateBaseline) return updateBaseline(project, diagnostics, flags)
   requireRecords(project, ({ isConflict }) => isConflict)
 
@@ -62,7 +66,10 @@ export function run(flags: Flags): void {
     [],
     createChangeTest(project),
   )
-  print(FORMATS[flags.format ?? (flags.json ? 'json' : flags.ci ? 'ci' : 'text')](result, project))
+  const format = flags.format ?? (flags.json ? 'json' : flags.ci ? 'ci' : 'text')
+  print(FORMATS[format](result, project, testRun?.summary))
+  if (testRun && format === 'sarif')
+    for (const line of describeStrays(testRun.summary)) process.stderr.write(`contextia: ${line}\n`)
   if (result.diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1
   // Whoever is merging needs the findings too, so a conflict is told last.
   for (const { error } of project.recordFaults) process.stderr.write(`contextia: ${error.message}\n`)
@@ -83,11 +90,14 @@ function toCode(name: string): Code {
   )
 }
 
-function conclude(result: CheckResult, project: Project): string {
+function conclude(result: CheckResult, project: Project, run?: RunSummary): string {
   const { artifacts, annotations } = countLinks(project)
   const summary = summarize(result)
   const counts = [...(summary.errors === 0 ? ['no errors'] : []), ...describeCounts(summary)]
-  return `Checked ${plural(artifacts, 'artifact')} and ${plural(annotations, 'annotation')}: ${counts.join(', ')}.`
+  return [
+    ...(run ? [`Read ${describeOutcomes(run)}.`, ...describeStrays(run)] : []),
+    `Checked ${plural(artifacts, 'artifact')} and ${plural(annotations, 'annotation')}: ${counts.join(', ')}.`,
+  ].join('\n')
 }
 
 function updateBaseline(project: Project, diagnostics: Diagnostic[], flags: Flags): void {

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { readTestRun } from '../../features/test-run.ts'
 import { DEFAULT_OUT_DIR } from '../../model/config.ts'
 import { ContextiaError, describeError, errorCode } from '../../model/error.ts'
 import { REPORT_FILE } from '../../model/output.ts'
@@ -15,11 +16,13 @@ import { withProgress } from '../progress.ts'
 
 interface Flags extends CommonFlags {
   out?: string
+  results?: string[]
 }
 
 export function run(flags: Flags): void {
   const { out = REPORT_FILE } = flags
   const { project } = openProject(flags)
+  const testRun = flags.results && readTestRun(project, flags.results)
   const path = realPath(resolve(out))
   const refuse = (cause: string) => new ContextiaError(`Cannot write ${out}: ${cause}. Name another file with --out.`)
   if (isInOutput(path, project)) throw refuse("it would lie in a build's output, which is often published")
@@ -31,7 +34,10 @@ export function run(flags: Flags): void {
       throw refuse('it exists, and is not an earlier report')
     makeFolder(dirname(path))
     removeAbandonedDrafts(project.root)
-    const page = withProgress((onProgress) => renderReport(project, { searchAll: true, onProgress }), 'Matching files')
+    const page = withProgress(
+      (onProgress) => renderReport(project, { searchAll: true, onProgress, testRun }),
+      'Matching files',
+    )
     replaceFile(project.root, path, page)
   } catch (error) {
     throw errorCode(error) ? refuse(describeError(error)) : error

@@ -1,21 +1,30 @@
 import { findLosses, type Loss } from '../../features/losses.ts'
 import { hasFewLinks, measureStatus, type OutputState, type Status } from '../../features/status.ts'
+import { readTestRun, type RunSummary } from '../../features/test-run.ts'
+import { OUTCOMES } from '../../model/test.ts'
 import { listSome, oneLine, plural } from '../../model/wording.ts'
+import { describeKinds, describeOutcomes, describeStrays } from '../../reporters/coverage.ts'
 import { describeCounts } from '../../reporters/terminal.ts'
 import type { Project } from '../../workspace/project.ts'
 import { type CommonFlags, openProject, paint, report } from '../io.ts'
 
 interface Flags extends CommonFlags {
   since?: string
+  results?: string[]
 }
 
 export function run(flags: Flags): void {
   const { project } = openProject(flags)
   for (const { error } of project.recordFaults) process.stderr.write(`contextia: ${error.message}\n`)
+  const testRun = flags.results && readTestRun(project, flags.results)
   const moved = flags.since === undefined ? undefined : findLosses(project, flags.since)
-  report(flags, { ...measureStatus(project), moved }, (status) => {
+  report(flags, { ...measureStatus(project, testRun), moved }, (status) => {
     const closing = moved ? describeLosses(moved, flags.since!).map(oneLine) : adviseLinks(project)
-    return [...describe(status), ...(closing.length > 0 ? ['', ...closing] : [])].join('\n')
+    const ofRun = status.results ? [listOutcomes(status.results), describeStrays(status.results)] : []
+    return [describe(status), ...ofRun, closing]
+      .map((lines) => lines.join('\n'))
+      .filter(Boolean)
+      .join('\n\n')
   })
 }
 
@@ -31,23 +40,34 @@ const STATES: Record<OutputState, string> = {
   missing: 'has not been built',
 }
 
-function describe({ artifacts, openTasks, annotations, findings, unreviewed, coverage, output }: Status): string[] {
+function describe(status: Status): string[] {
+  const { artifacts, openTasks, annotations, findings, unreviewed, coverage, results, output } = status
   const { specs, implemented, tested, files, governed } = coverage
   const types = Object.entries(artifacts).map(
     ([type, count]) => plural(count, type) + (type === 'task' ? ` (${openTasks} open)` : ''),
   )
   const counts = describeCounts(findings).join(', ')
+  const kinds = describeKinds(coverage)
   const rows = {
     Artifacts: types.join(', ') || 'none',
     Annotations: String(annotations),
-    Specs: `${implemented} of ${specs} implemented, ${tested} tested`,
+    Specs: `${implemented} of ${specs} implemented, ${tested} tested${kinds ? ` (${kinds})` : ''}`,
+    ...(results && { Tests: describeOutcomes(results) }),
     Files: `${governed} of ${plural(files, 'source file')} governed`,
-    Findings: findings.errors + findings.warnings > 0 ? `${counts}; see "contextia check"` : counts || 'none',
+    Findings:
+      findings.errors + findings.warnings > 0
+        ? `${counts}; see "contextia check${results ? ' --results …' : ''}"`
+        : counts || 'none',
     ...(unreviewed.length > 0 && { Unreviewed: describeUnreviewed(unreviewed) }),
     Output: `${oneLine(output.folder)} ${STATES[output.state]}`,
   }
   return Object.entries(rows).map(([label, text]) => `${paint.bold(label.padEnd(13))}${text}`)
 }
+
+const listOutcomes = ({ targets }: RunSummary): string[] =>
+  OUTCOMES.flatMap((outcome) =>
+    targets.flatMap((one) => (one.outcome === outcome ? `${outcome.padEnd(13)}${oneLine(one.target)}` : [])),
+  )
 
 function describeLosses(losses: Loss[], ref: string): string[] {
   if (losses.length === 0) return [`No file has moved and lost an artifact since ${ref}.`]

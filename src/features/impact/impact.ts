@@ -10,6 +10,7 @@ import { type ComparedLink, compareLinks } from '../comparison/links.ts'
 import { findOrphans } from './orphans.ts'
 import { findChangedSections } from './sections.ts'
 import type { ChangedLink, Impact } from './types.ts'
+import { findUntested } from './untested.ts'
 
 /** Compares the disk with the commit at which the branch left `ref`, or the default branch. */
 export function findImpact(project: Project, ref: string | undefined): Impact {
@@ -27,6 +28,7 @@ export function findImpact(project: Project, ref: string | undefined): Impact {
     base: past.base,
     drift: { mentions, outdated },
     orphaned: findOrphans(comparison),
+    untested: findUntested(comparison),
     sections: findChangedSections(withImplicit),
     code: findChangedCode(withImplicit),
     links: { added: added.map(describe), removed: removed.map(describe), broken: broken.map(describe) },

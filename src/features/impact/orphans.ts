@@ -12,9 +12,8 @@ export function findOrphans({ now, past, track, newName, nameToday }: Comparison
     .flatMap((old) => {
       const artifact = track(old)
       if (!artifact || artifact.opaque || past.changed.has(artifact.file) || now.graph.isInactive(artifact)) return []
-      const isCode = ({ annotation }: { annotation: { tag: string } }) => annotation.tag !== 'test'
-      const kept = now.graph.annotationsOf(artifact).filter(isCode)
-      const byTarget = groupBy(graph.annotationsOf(old).filter(isCode), nameToday)
+      const kept = now.graph.annotationsOf(artifact).filter(now.tests.isCode)
+      const byTarget = groupBy(graph.annotationsOf(old).filter(past.project.tests.isCode), nameToday)
       const ofLinks = [...byTarget].flatMap(([target, links]): Orphan | [] => {
         const { section } = links[0]!
         const isKept = kept.some((link) => !section || (link.section && contains(section.span, link.section.span)))

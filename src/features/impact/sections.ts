@@ -139,7 +139,7 @@ function createCodeDescriber({ now, newName, changeOf }: Comparison) {
     return {
       file,
       line: annotation.line,
-      tag: annotation.tag,
+      tag: now.tests.isCode({ file, annotation }) ? annotation.tag : 'test',
       symbol: annotation.symbol ?? subject?.name ?? null,
       target,
       touched,

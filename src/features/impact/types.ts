@@ -7,6 +7,7 @@ export interface Impact {
   /** What the branch has made wrong in documents. The JSON holds it in its public form. */
   drift: Findings
   orphaned: Orphan[]
+  untested: Untested[]
   sections: ChangedSection[]
   code: ChangedFile[]
   links: { added: ChangedLink[]; removed: ChangedLink[]; broken: ChangedLink[] }
@@ -23,6 +24,12 @@ export interface Orphan {
   line: number
   /** The files that had linked it. */
   code: string[]
+}
+
+/** A document or section whose last test the branch has deleted, skipped or unlinked. */
+export interface Untested extends Omit<Orphan, 'code'> {
+  /** The files that had tested it. */
+  tests: string[]
 }
 
 export interface ChangedSection {

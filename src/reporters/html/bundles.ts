@@ -28,6 +28,8 @@ interface Extras {
   uncut?: UncutListing[]
   /** These replace the bundle's own reasons, which are those of the first file that shares it. */
   choices?: Choice[]
+  /** The file that it is shown for. */
+  file?: string
 }
 
 const REASONS: Record<Reason, (via: string[], isTask: boolean) => string> = {
@@ -36,7 +38,7 @@ const REASONS: Record<Reason, (via: string[], isTask: boolean) => string> = {
   link: (via) => `Linked from ${via.join(' → ')}`,
   path: ([glob]) => `Governs ${glob}`,
   mention: () => 'Cited in a comment, or names this code',
-  annotation: (_, isTask) => `Annotated in ${isTask ? "the task's files" : 'this file'}`,
+  annotation: (_, isTask) => (isTask ? "Linked from the task's files" : 'Annotated in this file'),
 }
 
 export function createBundleTable(project: Project, locate: Locate): BundleTable {
@@ -55,11 +57,13 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
       .split('\n\n')
       .map((paragraph) => getOrCreate(paragraphs, paragraph, () => contents.paragraphs.push(paragraph) - 1))
 
-  function addItem(choice: Choice, rendering: Rendering, isTask: boolean): number {
+  function addItem(choice: Choice, rendering: Rendering, isTask: boolean, file?: string): number {
     const { artifact, reason, via, asked, sections } = choice
     const byRendering = getOrCreate(items, artifact, () => new Map<Rendering, Map<string, number>>())
     const byChoice = getOrCreate(byRendering, rendering, () => new Map<string, number>())
-    const why = REASONS[reason as Reason](via, isTask)
+    const links = reason === 'annotation' && file ? graph.annotationsIn(file).filter(({ to }) => to === artifact) : []
+    const isByConfig = links.length > 0 && links.every(({ annotation }) => annotation.inConfig)
+    const why = isByConfig ? 'Linked in the config' : REASONS[reason as Reason](via, isTask)
     return getOrCreate(byChoice, `${why} ${asked} ${sections.map(({ name }) => name).join()}`, () => {
       const { depth, size, pieces } = rendering
       const uncut = findUncut(choice, rendering, renderCache)
@@ -70,14 +74,18 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
   }
 
   /** A bundle without a name is one that can't hold what is required. */
-  function addBundle(name: string | undefined, bundle: Bundle, { uncut = [], choices = [] }: Extras = {}): number {
+  function addBundle(
+    name: string | undefined,
+    bundle: Bundle,
+    { uncut = [], choices = [], file }: Extras = {},
+  ): number {
     const { content, closing, size, budget, overflow } = bundle
     const own = new Map(choices.map((choice) => [choice.artifact, choice]))
     const isTask = name?.startsWith('tasks/') === true
     const text = name
       ? {
           ...{ size, opening: content[0]!, closing: store(closing), listings: compareListings(bundle, uncut) },
-          items: bundle.items.map((item) => addItem(own.get(item.artifact) ?? item, item.rendering, isTask)),
+          items: bundle.items.map((item) => addItem(own.get(item.artifact) ?? item, item.rendering, isTask, file)),
         }
       : { size: 0, opening: '', closing: [], listings: [], items: [] }
     const aged = listAged(project, bundle.items, locate)
@@ -86,9 +94,9 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
 
   function addFileBundle(file: string, name: string | undefined): number | null {
     // A bundle that is named for a file has that file's reasons.
-    if (name === `paths/${file}.md`) return addBundle(name, output.bundles.get(name)!)
+    if (name === `paths/${file}.md`) return addBundle(name, output.bundles.get(name)!, { file })
     const plan = planFiles(emitted, [file])
-    if (name) return addBundle(name, output.bundles.get(name)!, { choices: plan.choices })
+    if (name) return addBundle(name, output.bundles.get(name)!, { choices: plan.choices, file })
     return plan.choices.length > 0 ? addBundle(undefined, assemble(plan, renderCache)) : null
   }
 
@@ -112,7 +120,8 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
       if (!isGoverned(graph, file) && implicit.length === 0) return undefined
       const name = output.paths.get(file)
       const matches = getOrCreate(matchLists, graph.scopes.matchesFor(file), () => matchLists.size)
-      const key = JSON.stringify([name, matches, [...annotationsBeyondPaths(graph, file), ...implicit].map(targetName)])
+      const links = [...annotationsBeyondPaths(graph, file), ...implicit]
+      const key = JSON.stringify([name, matches, links.map((link) => [targetName(link), !link.annotation.inConfig])])
       return getOrCreate(byGovernance, key, () => addFileBundle(file, name)) ?? undefined
     },
   }

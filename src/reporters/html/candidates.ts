@@ -1,4 +1,4 @@
-// The files that `suggest` would link to the specs that no code or test names.
+// The files that `suggest` would link to the specs that no code names.
 import { sourceFilesOf } from '../../features/suggest/source-files.ts'
 import { suggestLinks } from '../../features/suggest/suggest.ts'
 import { type Artifact, isMarkdown } from '../../model/artifact.ts'

@@ -1,34 +1,39 @@
 import { basename } from 'node:path'
 import { toPublicDiagnostic } from '../../checks/checks.ts'
-import { isGoverned } from '../../graph/governors.ts'
+import { measureCoverage } from '../../features/coverage/coverage.ts'
+import { countLinks } from '../../features/status.ts'
+import type { TestRun } from '../../features/test-run.ts'
+import { toEdge } from '../../graph/annotation-index.ts'
 import type { Edge, Graph } from '../../graph/graph.ts'
 import { isImplicit } from '../../graph/implicit-links.ts'
 import { type Artifact, ARTIFACT_TYPES, CONTEXTIA_FOLDER, KINDS, type Section } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
 import { isWithin } from '../../model/paths.ts'
-import { type Project, withImplicitLinks } from '../../workspace/project.ts'
+import type { Project } from '../../workspace/project.ts'
 import { createFramer } from '../frame.ts'
 import { createBundleTable } from './bundles.ts'
 import { type CandidateOptions, findCandidates } from './candidates.ts'
-import { collectSpecs, listSpecs } from './coverage.ts'
-import type { GraphEdge, Locate, PageData, PageSubject, PathEdges } from './data.ts'
+import { collectSpecs } from './coverage.ts'
+import type { GraphEdge, Locate, PageData, PageSubject, PageTarget, PathEdges } from './data.ts'
 import { listDocumentsToMend } from './mending.ts'
-import { findUnlinked } from './unlinked.ts'
+
+export interface ReportOptions extends CandidateOptions {
+  testRun?: TestRun | undefined
+}
 
 /** Gathers all that the page shows. */
-export function collectPageData(declared: Project, options: CandidateOptions = {}): PageData {
-  const project = withImplicitLinks(declared)
-  const { graph, root } = project
-  const unlinked = findUnlinked(project)
+export function collectPageData(project: Project, { testRun, ...options }: ReportOptions = {}): PageData {
+  const coverage = measureCoverage(project, testRun)
+  const { graph, specs, figures, outsideGraph, uncounted, isGoverned } = coverage
   const files = graph.files.filter((file) => !isWithin(file, CONTEXTIA_FOLDER))
-  const { artifacts, plainFiles, locate } = listSubjects([...graph.artifacts, ...unlinked.outsideGraph], files)
-  const bundleTable = createBundleTable(declared, locate)
+  const { artifacts, plainFiles, locate } = listSubjects([...graph.artifacts, ...outsideGraph], files)
+  const bundleTable = createBundleTable(project, locate)
   const [isListed, sources] = [new Set(files), new Set(project.layout.codeFiles)]
   const describeFile = (file: string) =>
     isListed.has(file) && {
-      ...{ governed: isGoverned(graph, file), isSource: sources.has(file) },
+      ...{ governed: isGoverned(file), isSource: sources.has(file) },
       fileBundle: bundleTable.ofFile(file),
-      uncounted: unlinked.uncounted.get(file),
+      uncounted: uncounted.get(file),
     }
 
   const subjects: PageSubject[] = [
@@ -46,22 +51,32 @@ export function collectPageData(declared: Project, options: CandidateOptions = {
     }),
     ...plainFiles.map((id) => ({ id, type: 'file' as const, ...describeFile(id) })),
   ]
-  const specs = listSpecs(graph, unlinked)
-  const unannotated = specs.flatMap(({ spec, implementations, tests }) =>
-    implementations.length + tests.length > 0 ? [] : spec,
-  )
-  const { candidatesOf, searched } = findCandidates(declared, unannotated, locate, options)
+  const withoutCode = specs.flatMap(({ spec, implementations }) => (implementations.length > 0 ? [] : spec))
+  function findTarget(name: string, section?: string): PageTarget | undefined {
+    const edge = toEdge(graph.resolve(name, ''))
+    const subject = edge ? locate(edge.to) : -1
+    return subject >= 0 ? { subject, section: section ?? edge?.section?.name } : undefined
+  }
+  const { candidatesOf, searched } = findCandidates(project, withoutCode, locate, options)
   return {
-    name: artifacts.find(({ type, outline }) => type === 'identity' && outline.start > 0)?.title ?? basename(root),
+    name:
+      artifacts.find(({ type, outline }) => type === 'identity' && outline.start > 0)?.title ?? basename(project.root),
     subjects,
     edges: [...listEdges(graph, files, locate)].filter(([from, to]) => from >= 0 && to >= 0 && from !== to),
     pathEdges: listPathEdges(graph, locate),
-    coverage: collectSpecs(graph, specs, locate, candidatesOf),
+    coverage: collectSpecs(coverage, testRun, locate, candidatesOf),
+    figures,
+    results: testRun && {
+      ...testRun.summary,
+      targets: testRun.summary.targets.map((one) => ({ ...one, about: findTarget(one.target) })),
+    },
+    hasLinks: countLinks(project).annotations > 0,
+    prefix: project.config.prefix,
     searched,
     overview: bundleTable.ofIndex(),
     ...bundleTable.contents,
-    ...collectProblems(project),
-    toMend: listDocumentsToMend(declared, options),
+    ...collectProblems(project, testRun, findTarget),
+    toMend: listDocumentsToMend(project, options),
   }
 }
 
@@ -105,7 +120,13 @@ function* listEdges(graph: Graph, files: string[], locate: Locate): Generator<Gr
   }
   for (const file of files) {
     for (const link of graph.annotationsIn(file)) {
-      const key = isImplicit(link) ? (link.how === 'cited' ? 'cites' : 'named in') : `@${link.annotation.tag}`
+      const key = isImplicit(link)
+        ? link.how === 'cited'
+          ? 'cites'
+          : 'named in'
+        : link.annotation.inConfig
+          ? 'links in the config'
+          : `@${link.annotation.tag}`
       yield [locate(file), locate(link.to), label(key, link.section)]
     }
   }
@@ -124,8 +145,12 @@ function listPathEdges(graph: Graph, locate: Locate): PathEdges[] {
   })
 }
 
-function collectProblems(project: Project): Pick<PageData, 'problems' | 'accepted' | 'buildErrors'> {
-  const { diagnostics: problems, accepted } = project.check({ live: true })
+function collectProblems(
+  project: Project,
+  run: TestRun | undefined,
+  findTarget: (name: string, section?: string) => PageTarget | undefined,
+): Pick<PageData, 'problems' | 'accepted' | 'buildErrors'> {
+  const { diagnostics: problems, accepted } = project.check({ live: true, extra: run?.failures })
   const frame = createFramer(project.files)
   // A finding may stand on a symlink that leads out of the project, and nothing is copied from there.
   const readable = new Set(project.graph.files)
@@ -138,6 +163,7 @@ function collectProblems(project: Project): Pick<PageData, 'problems' | 'accepte
       .map((problem) => ({
         ...toPublicDiagnostic(problem),
         frame: readable.has(problem.file) ? frame(problem).frame : '',
+        about: findTarget(problem.target.name, problem.target.section),
       })),
   }
 }

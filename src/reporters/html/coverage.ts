@@ -1,59 +1,72 @@
-import { type Coverage, measureCoverage } from '../../graph/coverage.ts'
-import type { AnnotationLink, Graph, ResolvedAnnotation } from '../../graph/graph.ts'
+import type { Coverage } from '../../features/coverage/coverage.ts'
+import type { TestRun } from '../../features/test-run.ts'
+import type { AnnotationLink } from '../../graph/graph.ts'
+import { isImplicit } from '../../graph/implicit-links.ts'
 import type { Artifact, Section, Span } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
 import { contains } from '../../model/spans.ts'
+import { combineOutcomes, type Outcome } from '../../model/test.ts'
 import { leadingRequirementId } from '../../parse/section-names.ts'
 import type { CandidatesOf } from './candidates.ts'
-import type { Locate, PartCoverage, Site, SpecCoverage } from './data.ts'
-import type { Unlinked } from './unlinked.ts'
-
-/** The specs, and the documents that count as specs, whether the graph has them or not. */
-export const listSpecs = (graph: Graph, { outsideGraph, uncounted }: Unlinked): Coverage[] =>
-  [...measureCoverage(graph), ...outsideGraph.map((spec) => ({ spec, implementations: [], tests: [] }))].filter(
-    ({ spec }) => !uncounted.has(spec.file),
-  )
+import type { CodeAndTests, Locate, PartCoverage, Site, SpecCoverage } from './data.ts'
 
 export function collectSpecs(
-  graph: Graph,
-  specs: Coverage[],
+  { graph, specs, isTested }: Coverage,
+  run: TestRun | undefined,
   locate: Locate,
   candidatesOf: CandidatesOf,
 ): SpecCoverage[] {
-  const toSites = (annotations: Omit<ResolvedAnnotation, 'found'>[]): Site[] => [
-    ...new Map(
-      annotations.map(({ file, annotation: { line, symbol } }) => [
-        `${file}:${line}`,
-        { file: locate(file), line, symbol },
-      ]),
-    ).values(),
-  ]
+  function toSites(links: AnnotationLink[], outcomeOf?: (link: AnnotationLink) => Outcome): Site[] {
+    const byPlace = groupBy(links, ({ file, annotation }) => `${file}:${annotation.line}`)
+    return Array.from(byPlace.values(), (atPlace) => {
+      // A comment on line 1 says more than a link that only stands in for one.
+      const link = atPlace.find((one) => !findMaker(one)) ?? atPlace[0]!
+      const { line, symbol } = link.annotation
+      const outcome = outcomeOf && combineOutcomes(atPlace.map(outcomeOf))
+      return { file: locate(link.file), line, symbol, madeBy: findMaker(link), outcome }
+    })
+  }
+  const describe = (code: AnnotationLink[], tests: AnnotationLink[], skipped: AnnotationLink[]): CodeAndTests => ({
+    code: toSites(code),
+    tests: toSites(tests, run?.outcomeOf),
+    skipped: toSites(skipped, run?.outcomeOf ?? (() => 'skipped')),
+    isTested: isTested({ tests, skipped }),
+    outcome: run && combineOutcomes([...tests, ...skipped].map(run.outcomeOf)),
+  })
   const broken = groupBy(graph.comments, ({ found }) =>
     found.kind === 'artifact' && found.missing === '#' ? found.artifact.file : undefined,
   )
-  return specs.map(({ spec, implementations, tests }) => ({
+  return specs.map(({ spec, implementations, tests, skipped }) => ({
     spec: locate(spec),
-    code: toSites(implementations),
-    tests: toSites(tests),
-    parts: listParts(spec, [...implementations, ...tests]).map(({ span, ...part }) => {
-      const isInside = ({ section }: AnnotationLink) => section && contains(span, section.span)
-      return { ...part, code: toSites(implementations.filter(isInside)), tests: toSites(tests.filter(isInside)) }
+    ...describe(implementations, tests, skipped),
+    parts: listParts(spec, [...implementations, ...tests, ...skipped]).map(({ span, ...part }) => {
+      const inside = (links: AnnotationLink[]) => links.filter(({ section }) => section && contains(span, section.span))
+      return { ...part, ...describe(inside(implementations), inside(tests), inside(skipped)) }
     }),
-    broken: toSites(broken.get(spec.file) ?? []),
+    broken: toSites((broken.get(spec.file) ?? []).map((comment) => ({ ...comment, to: spec }))),
     candidates: candidatesOf(spec),
   }))
 }
 
-type Part = Pick<PartCoverage, 'kind' | 'name'> & { span: Span }
+const findMaker = (link: AnnotationLink): Site['madeBy'] =>
+  link.annotation.inConfig ? 'config' : isImplicit(link) && link.how === 'named' ? 'text' : undefined
+
+type Part = Pick<PartCoverage, 'kind' | 'name' | 'section'> & { span: Span }
 
 function listParts(spec: Artifact, annotationLinks: AnnotationLink[]): Part[] {
   const { headings, start } = spec.outline
   const isTitle = (index: number) =>
     headings[index]!.span[0] < start || (index === 0 && headings.findLastIndex(({ level }) => level === 1) === 0)
+  const names = new Map(spec.outline.sections.map(({ span, name }) => [span[0], name] as const).reverse())
   const sections = headings.flatMap(({ text, span }, index): Part[] =>
-    isTitle(index) ? [] : [{ kind: 'section', name: text, span }],
+    isTitle(index) ? [] : [{ kind: 'section', name: text, section: names.get(span[0]), span }],
   )
-  const items = listItems(spec, annotationLinks).map(({ label, span }): Part => ({ kind: 'item', name: label, span }))
+  const items = listItems(spec, annotationLinks).map(({ label, name, span }): Part => ({
+    kind: 'item',
+    name: label,
+    section: name,
+    span,
+  }))
   return [...sections, ...items]
     .sort((a, b) => a.span[0] - b.span[0])
     .filter(({ span }, index, all) => span[0] !== all[index - 1]?.span[0])

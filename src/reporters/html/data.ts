@@ -1,13 +1,14 @@
 // What the page knows. Whatever is needed in many places is stored once, and named by its position in a list.
 import type { PublicDiagnostic } from '../../checks/checks.ts'
+import type { CoverageFigures } from '../../features/coverage/coverage.ts'
+import type { UncountedReason } from '../../features/coverage/unlinked.ts'
+import type { RunSummary } from '../../features/test-run.ts'
 import type { Artifact, ArtifactType, Section } from '../../model/artifact.ts'
 import type { Depth } from '../../model/output.ts'
+import type { Outcome } from '../../model/test.ts'
 
 /** Positions in `paragraphs`, which give the text when joined by blank lines. */
 export type ParagraphList = number[]
-
-/** Why a Markdown file that nothing links is not counted as a spec. All but the last go by its path. */
-export type UncountedReason = 'general' | 'planned' | 'past' | 'unreadable'
 
 /** An artifact, or a file with its path as ID. A file that is an artifact is one subject. */
 export interface PageSubject {
@@ -45,17 +46,33 @@ export interface Site {
   file: number
   line: number
   symbol: string | null
+  /** Set if no line of the file holds the link: the config makes it, or the text names the file. */
+  madeBy?: 'config' | 'text' | undefined
+  /** For a test: what it did in the run, or `skipped` if it never runs. */
+  outcome?: Outcome | undefined
+}
+
+/** A subject, or one of its sections. */
+export interface PageTarget {
+  subject: number
+  section?: string | undefined
 }
 
 export interface CodeAndTests {
   code: Site[]
   tests: Site[]
+  skipped: Site[]
+  isTested: boolean
+  /** Only with a test run, and if a test links it. */
+  outcome?: Outcome | undefined
 }
 
 /** A section is what stands under a heading. An item is a requirement, list item or table row. */
 export interface PartCoverage extends CodeAndTests {
   kind: 'section' | 'item'
   name: string
+  /** Its name in a link. */
+  section?: string | undefined
 }
 
 /** A link that `suggest` proposes. */
@@ -72,7 +89,7 @@ export interface SpecCoverage extends CodeAndTests {
   parts: PartCoverage[]
   /** The annotations that name a section which it lacks. */
   broken: Site[]
-  /** Only if no code or test names it. Best first. */
+  /** Only if no code names it. Best first. */
   candidates?: PageCandidate[] | undefined
 }
 
@@ -115,6 +132,8 @@ export interface PageBundle {
 export interface PageProblem extends Omit<PublicDiagnostic, 'code'> {
   code: string
   frame: string
+  /** The document that it is about. */
+  about?: PageTarget | undefined
 }
 
 export interface PageDocumentToMend {
@@ -124,6 +143,10 @@ export interface PageDocumentToMend {
   findings: PageProblem[]
 }
 
+export interface PageRun extends RunSummary {
+  targets: { target: string; outcome: Outcome; about: PageTarget | undefined }[]
+}
+
 export interface PageData {
   name: string
   /** Artifacts in reading order, then files. */
@@ -131,6 +154,12 @@ export interface PageData {
   edges: GraphEdge[]
   pathEdges: PathEdges[]
   coverage: SpecCoverage[]
+  figures: CoverageFigures
+  results?: PageRun | undefined
+  /** Whether anyone has written a link: in a comment or in the config. */
+  hasLinks: boolean
+  /** What stands before a tag. */
+  prefix: string
   /** Of the source files without a link, how many were searched for candidates. */
   searched: { files: number; of: number }
   bundles: PageBundle[]

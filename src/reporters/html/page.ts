@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto'
 import { gzipSync } from 'node:zlib'
 import { readBrowserFile } from '../../workspace/browser-scripts.ts'
 import type { Project } from '../../workspace/project.ts'
-import type { CandidateOptions } from './candidates.ts'
-import { collectPageData } from './collect.ts'
+import { collectPageData, type ReportOptions } from './collect.ts'
 
 /** How every report starts, which is what tells an earlier one from a file of the user's. */
 export const REPORT_MARK = '<!doctype html>\n<!-- Written by `contextia report`.'
@@ -11,7 +10,7 @@ export const REPORT_MARK = '<!doctype html>\n<!-- Written by `contextia report`.
 const allow = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`
 
 /** The project's text travels compressed, in base64: none of it is ever parsed as markup. */
-export function renderReport(project: Project, options?: CandidateOptions): string {
+export function renderReport(project: Project, options?: ReportOptions): string {
   const data = gzipSync(JSON.stringify(collectPageData(project, options)), { level: 4 }).toString('base64')
   const [script, css] = [readBrowserFile('report.js'), readBrowserFile('report.css')]
   const policy = [

@@ -9,8 +9,8 @@ export interface EntryState {
 }
 
 /** What may follow the view in an address. */
-const PARAMETERS = ['section', 'show', 'q'] as const
-type Parameter = (typeof PARAMETERS)[number]
+const PARAMETERS = ['section', 'show', 'type', 'q'] as const
+export type Parameter = (typeof PARAMETERS)[number]
 
 const readAll = () => new URLSearchParams(location.hash.slice(1))
 

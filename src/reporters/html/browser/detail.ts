@@ -23,7 +23,9 @@ function bundlesOf(position: number): Child[] {
   if (fileBundle !== undefined) return [bundlePanel(fileBundle, title)]
   return [
     explain(
-      governed ? 'No bundle is written: what applies has expired or is turned off.' : 'No artifact governs this file.',
+      governed
+        ? 'No bundle is written: what applies has expired, is turned off, or is linked only implicitly.'
+        : 'No artifact governs this file.',
     ),
   ]
 }

@@ -10,7 +10,7 @@ import { filtered, fold, list, number, panel, pathLink } from './widgets.ts'
 
 const pathAt = (position: number) => pathOf(subject(position))
 const files = [...data.subjects.keys()].filter((position) => subject(position).governed !== undefined)
-export const sources = files.filter((position) => subject(position).isSource)
+const sources = files.filter((position) => subject(position).isSource)
 
 /** Without closing slashes. */
 export const listFolders = lazy(() => [...new Set(files.flatMap((position) => foldersAbove(pathAt(position))))])
@@ -65,6 +65,6 @@ export function folderPage(folder: string, { withSubfolders }: { withSubfolders:
   const row = (position: number) => h('div.row.pair', fileLink(position), h('span.muted', STATES[stateOf(position)]))
   return [
     h('h1', folder || (withSubfolders ? 'All files' : './')),
-    panel('Files', toRest, filtered(shown, STATES, stateOf, row)),
+    panel('Files', toRest, filtered(shown, row, { groups: STATES, groupsOf: stateOf })),
   ]
 }

@@ -1,8 +1,7 @@
-import { parentOf } from '../../../model/paths.ts'
 import { plural } from '../../../model/wording.ts'
 import { anchor, h, set } from './dom.ts'
 import { labelOf, linkedBy, linking } from './neighbours.ts'
-import { hrefOf, subject } from './page-data.ts'
+import { hrefOf, pathOf, subject } from './page-data.ts'
 import { fold, link, list, number, panel } from './widgets.ts'
 
 const MAX_IN_COLUMN = 10
@@ -26,8 +25,17 @@ function arrange(centre: number): { shown: number[]; hidden: number }[] {
   return [before, { shown: [centre], hidden: 0 }, near, far].filter(({ shown }) => shown.length > 0)
 }
 
+/** The shortest ending of a path that none of the others has: `loans/spec.md` beside `fines/spec.md`. */
+function shorten(path: string, others: string[]): string {
+  const endings = path.split('/').map((_, index, parts) => parts.slice(index).join('/'))
+  return (
+    endings.findLast((ending) => !others.some((other) => other !== path && `/${other}`.endsWith(`/${ending}`))) ?? path
+  )
+}
+
 function draw(centre: number): HTMLElement {
   const columns = arrange(centre)
+  const ids = columns.flatMap(({ shown }) => shown.map((position) => subject(position).id))
   const slots = Math.max(3, columns.length)
   const width = slots - 1 + BOX
   const rows = Math.max(...columns.map(({ shown, hidden }) => shown.length + Math.sign(hidden)))
@@ -49,8 +57,8 @@ function draw(centre: number): HTMLElement {
     }
     for (const [row, position] of shown.entries()) {
       const { id, type, title, past } = subject(position)
-      const isPath = type === 'file' || type === 'doc'
-      const folder = isPath ? parentOf(id) : ''
+      const isPath = id === pathOf(subject(position))
+      const folder = isPath ? id.slice(0, -shorten(id, ids).length) : ''
       const box = set(
         anchor(
           hrefOf(subject(position)),

@@ -18,6 +18,7 @@ const index = lazy(() =>
       id: foldCase(id),
       path: foldCase(pathOf(subject)),
       pathWithoutExtension: foldCase(pathOf(subject)).replace(/\.[^./]+$/, ''),
+      fileName: foldCase(id.slice(id.lastIndexOf('/') + 1)),
       name: foldCase([id, title, type, status].join(' ')),
       body: foldCase(`${summary} ${joinParagraphs(body)}`),
     }
@@ -50,8 +51,8 @@ function findFolders(query: string): Match[] {
 }
 
 /**
- * An exact ID or path comes first, then a path with that ending, then folders, then matches in names, then those that
- * need the text.
+ * An exact ID or path comes first, then a path with that ending, then a file of that name, then folders, then matches
+ * in names, those in the last part of an ID or path first, and then those that need the text.
  */
 export function find(typed: string): Match[] {
   const query = foldCase(typed.trim())
@@ -61,9 +62,9 @@ export function find(typed: string): Match[] {
   const sectionName = /.#(.+)/.exec(typed.trim())?.[1]
   const words = query.split(/\s+/).map((word) => ({ word, asPath: toPath(word), isPath: /[/\\.]/.test(word) }))
 
-  const ranks: PageSubject[][] = [[], [], [], [], []]
+  const ranks: PageSubject[][] = [[], [], [], [], [], [], []]
   const endings: PageSubject[] = []
-  for (const { subject, id, path, pathWithoutExtension, name, body } of index()) {
+  for (const { subject, id, path, pathWithoutExtension, fileName, name, body } of index()) {
     const isNamed = ({ word, asPath, isPath }: (typeof words)[number]) =>
       name.includes(word) || id.includes(asPath) || (isPath && path.includes(asPath))
     const rest = words.filter((word) => !isNamed(word))
@@ -74,16 +75,18 @@ export function find(typed: string): Match[] {
       ranks[1]!.push(subject)
     else if (isAbsolute(whole) && whole.endsWith(`/${path}`)) endings.push(subject)
     else if (path.endsWith(`/${whole}`) || isShortTarget) ranks[2]!.push(subject)
-    else if (rest.every(({ word }) => body.includes(word))) ranks[rest.length === 0 ? 3 : 4]!.push(subject)
+    else if (fileName.replace(/\.[^.]+$/, '') === whole) ranks[3]!.push(subject)
+    else if (rest.length === 0) ranks[words.every(({ asPath }) => fileName.includes(asPath)) ? 4 : 5]!.push(subject)
+    else if (rest.every(({ word }) => body.includes(word))) ranks[6]!.push(subject)
   }
   // The report does not know where the project lies, so an absolute path means the longest one that it ends in.
   endings.sort((a, b) => pathOf(b).length - pathOf(a).length)
   const toMatch = (subject: PageSubject): Match =>
     sectionName && findSection(subject, sectionName) ? { subject, section: sectionName } : { subject }
   return [
-    ...[...endings, ...ranks.slice(0, 3).flat()].map(toMatch),
+    ...[...endings, ...ranks.slice(0, 4).flat()].map(toMatch),
     ...findFolders(query),
-    ...ranks[3]!.map(toMatch),
-    ...ranks[4]!.map((subject) => ({ subject })),
+    ...ranks.slice(4, 6).flat().map(toMatch),
+    ...ranks[6]!.map((subject) => ({ subject })),
   ]
 }

@@ -9,11 +9,17 @@ import { fold, list, panel, pathText } from './widgets.ts'
 const documentRow = ({ file, isForAgents, findings }: PageDocumentToMend): HTMLElement =>
   fold(
     [
-      h('code', ...pathText(file)),
-      ' ',
-      h('span.pill.warning', plural(findings.length, 'finding')),
-      ' ',
-      isForAgents && h('span.muted', 'agents are given it'),
+      h(
+        'span.row',
+        h(
+          'span',
+          h('code', ...pathText(file)),
+          ' ',
+          h('span.pill.warning', plural(findings.length, 'finding')),
+          ' ',
+          isForAgents && h('span.muted', 'agents are given it'),
+        ),
+      ),
     ],
     () => list(findings, problemCard, 10),
   )

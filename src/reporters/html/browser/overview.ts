@@ -1,11 +1,14 @@
 import { plural } from '../../../model/wording.ts'
+import { describeKinds } from '../../coverage.ts'
 import { taskList } from './bundle-list.ts'
 import { coverageChart, specList } from './coverage.ts'
 import { anchor, type Child, h, set } from './dom.ts'
-import { sources, ungovernedPanel } from './files.ts'
+import { ungovernedPanel } from './files.ts'
 import { mendingPanel } from './mending.ts'
-import { data, subject } from './page-data.ts'
+import { nextStepsPanel } from './next-steps.ts'
+import { data } from './page-data.ts'
 import { buildFailureNotice, problemCard } from './problems.ts'
+import { testRunPanel } from './test-run.ts'
 import { list, number, panel } from './widgets.ts'
 
 const tile = (href: string, figure: number, whole: number | undefined, label: string, tone = '') =>
@@ -22,34 +25,33 @@ const tile = (href: string, figure: number, whole: number | undefined, label: st
   )
 
 export function overviewPage(): Child[] {
-  const specs = data.coverage
+  const { specs, implemented, tested, files, governed } = data.figures
+  const kinds = describeKinds(data.figures)
+  const noun = kinds ? 'specs and documents' : 'specs'
   const [errors = 0, warnings = 0] = ['error', 'warning'].map(
     (level) => data.problems.filter(({ severity }) => severity === level).length,
   )
   const serious = data.problems.slice(0, errors + warnings)
   return [
+    nextStepsPanel(),
     h(
       'div.tiles',
-      tile('#coverage', specs.filter(({ code }) => code.length > 0).length, specs.length, 'specs implemented'),
-      tile('#coverage', specs.filter(({ tests }) => tests.length > 0).length, specs.length, 'specs tested'),
-      tile(
-        '#folder=&show=ungoverned',
-        sources.filter((at) => subject(at).governed).length,
-        sources.length,
-        'source files governed',
-      ),
+      tile('#coverage&show=no-code', implemented, specs, `${noun} implemented`),
+      tile('#coverage&show=no-test', tested, specs, `${noun} tested`),
+      tile('#folder=&show=ungoverned', governed, files, 'source files governed'),
       tile(
         '#problems',
         errors,
         undefined,
         `${errors === 1 ? 'error' : 'errors'}, ${plural(warnings, 'warning')}`,
-        errors > 0 ? 'error' : warnings > 0 ? 'warning' : 'both',
+        errors > 0 ? 'error' : warnings > 0 ? 'warning' : data.hasLinks ? 'both' : '',
       ),
     ),
     buildFailureNotice(),
     serious.length > 0 && panel('Problems', false, list(serious, problemCard, 3)),
+    testRunPanel(5),
     mendingPanel(5),
-    panel('Specs', 'The least covered first', specs.length > 0 && coverageChart(), specList(8)),
+    panel('Specs', `${kinds ? `${kinds}. ` : ''}The least covered first`, specs > 0 && coverageChart(), specList(8)),
     panel('Open tasks', 'Each bundle against its budget', taskList(8)),
     ungovernedPanel(8),
   ]

@@ -1,9 +1,10 @@
 import type { Place } from '../../../model/diagnostic.ts'
 import { plural } from '../../../model/wording.ts'
-import type { PageProblem } from '../data.ts'
+import type { PageProblem, PageTarget } from '../data.ts'
 import { anchor, type Child, h } from './dom.ts'
-import { data, hrefOf, pathOf } from './page-data.ts'
-import { filtered, notice, panel, pathLink } from './widgets.ts'
+import { data, hrefOf, pathOf, subject } from './page-data.ts'
+import { findSection } from './text.ts'
+import { filtered, notice, panel, pathLink, targetLink } from './widgets.ts'
 
 const byFile = new Map(data.subjects.map((subject) => [pathOf(subject), subject]))
 
@@ -12,14 +13,19 @@ function place({ file, line, column }: Place): HTMLElement {
   return h('code', subject ? pathLink(hrefOf(subject), text) : text)
 }
 
+/** A link that names a missing section leads to the whole document. */
+const documentLink = ({ subject: position, section }: PageTarget): HTMLElement =>
+  targetLink({ subject: position, section: section && findSection(subject(position), section) && section })
+
 export function problemCard(problem: PageProblem): HTMLElement {
-  const { severity, message, code, frame, suggestion, related = [] } = problem
+  const { severity, message, code, frame, suggestion, related = [], about } = problem
   return h(
     'article',
     h('div.headline', h(`span.pill.${severity}`, severity), h('b', message), h('code.muted', code)),
     place(problem),
     frame && h('pre.frame', frame),
     suggestion && h('p', suggestion),
+    about && pathOf(subject(about.subject)) !== problem.file && h('p', 'Open ', documentLink(about)),
     ...related.map((other) => h('p', 'See ', place(other))),
   )
 }
@@ -40,12 +46,10 @@ export const problemsPage = (): Child[] => [
     'Findings',
     data.accepted > 0 && `The baseline accepts ${plural(data.accepted, 'other finding')}`,
     data.problems.length > 0
-      ? filtered(
-          data.problems,
-          { error: 'Errors', warning: 'Warnings', info: 'Notes' },
-          ({ severity }) => severity,
-          problemCard,
-        )
+      ? filtered(data.problems, problemCard, {
+          groups: { error: 'Errors', warning: 'Warnings', info: 'Notes' },
+          groupsOf: ({ severity }) => severity,
+        })
       : h('p.muted', 'There is nothing to report.'),
   ),
 ]

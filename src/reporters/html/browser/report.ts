@@ -33,11 +33,14 @@ const nav = h('nav', ...tabs.map(({ link }) => link))
 document.body.append(h('header.top', h('strong', data.name), nav, h('span.muted', 'Contextia report')), main, side)
 const search = mountSearch(side)
 
-/** An artifact's file leads to the artifact, by either kind of address. */
+/** An artifact's file leads to the artifact, by either kind of address. Letter case counts only where two differ in it. */
 function findSubject(kind: string, id: string): number {
   if (kind !== 'file' && kind !== 'artifact') return -1
-  const byId = kind === 'artifact' ? data.subjects.findIndex((one) => one.id === id && one.type !== 'file') : -1
-  return byId >= 0 ? byId : data.subjects.findIndex((one) => pathOf(one) === id)
+  const positions = [(text: string) => text, (text: string) => text.toLowerCase()].flatMap((fold) => [
+    kind === 'artifact' ? data.subjects.findIndex((one) => fold(one.id) === fold(id) && one.type !== 'file') : -1,
+    data.subjects.findIndex((one) => fold(pathOf(one)) === fold(id)),
+  ])
+  return positions.find((position) => position >= 0) ?? -1
 }
 
 /** `href` is the address of its subject, if it has one. */
@@ -53,7 +56,8 @@ function choose(): { title: string; href?: string; draw: () => Child[] } {
     }
   if (kind === 'files') return { title: id || './', draw: () => folderPage(id, { withSubfolders: false }) }
   const position = findSubject(kind, id)
-  if (position >= 0) return { title: id, href: hrefOf(subject(position)), draw: () => detailPage(position) }
+  if (position >= 0)
+    return { title: subject(position).id, href: hrefOf(subject(position)), draw: () => detailPage(position) }
   return { title: 'Not found', draw: () => [h('h1', 'Not found'), h('p', `This report has no "${id || kind}".`)] }
 }
 

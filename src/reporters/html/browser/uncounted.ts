@@ -1,5 +1,5 @@
 // The documents that are not counted as specs, and why.
-import type { UncountedReason } from '../data.ts'
+import type { UncountedReason } from '../../../features/coverage/unlinked.ts'
 import { type Child, h } from './dom.ts'
 import { data, subject } from './page-data.ts'
 import { link, list, notice, panel } from './widgets.ts'

@@ -1,17 +1,14 @@
-import { parentOf } from '../../../model/paths.ts'
-import { readParameter, writeParameter } from './address.ts'
+import type { PageTarget } from '../data.ts'
+import { type Parameter, readParameter, writeParameter } from './address.ts'
 import { anchor, button, type Child, h, set } from './dom.ts'
 import { hrefOf, subject } from './page-data.ts'
 
 export const number = (value: number): string => value.toLocaleString('en')
 
-/** An ID or a path. Where room is short, the folder is cut and the file's name stays whole. */
-export function pathText(path: string): Child[] {
-  const folder = parentOf(path)
-  return [folder && h('span.folder', folder), path.slice(folder.length)]
-}
+/** An ID or a path. Where room is short it wraps after a slash: any part of it may be what tells it from the next. */
+export const pathText = (path: string): Child[] => path.split(/(?<=\/)/).map((part) => h('span.part', part))
 
-/** Without its label, a screen reader would take the folder and the name for two words. */
+/** Without its label, a screen reader would take each folder for a word. */
 export const pathLink = (href: string, path: string, attributes: Record<string, string> = {}): HTMLElement =>
   set(anchor(href, ...pathText(path)), { 'aria-label': path, title: path, ...attributes })
 
@@ -20,6 +17,12 @@ export function link(position: number): HTMLElement {
   const target = subject(position)
   const { id, type, title } = target
   return pathLink(hrefOf(target), id, { class: `id ${type}`, title: title && !id.includes('/') ? title : id })
+}
+
+/** A link to a subject, which opens its text at the section. */
+export function targetLink({ subject: position, section }: PageTarget): HTMLElement {
+  const { id, type } = subject(position)
+  return pathLink(hrefOf(subject(position), section), section ? `${id}#${section}` : id, { class: `id ${type}` })
 }
 
 export const panel = (title: string, aside: Child, ...children: Child[]): HTMLElement =>
@@ -44,9 +47,10 @@ export function fold(summary: Child[], draw: () => Child): HTMLElement {
 export function list<T>(values: T[], draw: (value: T) => HTMLElement, step = 50): HTMLElement {
   const rows = h('div.rows')
   const more = button('', () => {
-    const [first] = grow()
-    const control = first?.matches('a') ? first : first?.querySelector<HTMLElement>('a, summary')
-    control?.focus()
+    const first = grow()[0]!
+    // A row without a control takes the focus itself, so that Tab goes on from there.
+    const control = first.matches('a') ? first : first.querySelector<HTMLElement>('a, summary')
+    ;(control ?? set(first, { tabindex: '-1' })).focus()
   })
   more.className = 'more'
   let shown = 0
@@ -61,38 +65,45 @@ export function list<T>(values: T[], draw: (value: T) => HTMLElement, step = 50)
   return rows
 }
 
-/** A list with buttons that narrow it to one of `groups`. The address holds the choice, as `show`. */
-export function filtered<T>(
-  values: T[],
-  groups: Record<string, string>,
-  groupOf: (value: T) => string,
-  draw: (value: T) => HTMLElement,
-): HTMLElement {
+/** A row of buttons, of which one is pressed. The address holds the choice. */
+export interface Filter<T> {
+  /** By default `show`, and "All". */
+  parameter?: Parameter
+  all?: string
+  groups: Record<string, string>
+  groupsOf: (value: T) => string | string[]
+}
+
+/** A list with buttons that narrow it. Each button counts what it would show. */
+export function filtered<T>(values: T[], draw: (value: T) => HTMLElement, ...filters: Filter<T>[]): HTMLElement {
   const body = h('div')
-  const asked = readParameter('show') ?? ''
-  const choices = [
-    { key: '', label: 'All', members: values },
-    ...Object.entries(groups).map(([key, label]) => ({
-      key,
-      label,
-      members: values.filter((value) => groupOf(value) === key),
-    })),
-  ].filter(({ key, members }) => members.length > 0 || key === '' || key === asked)
-  function choose(key: string): void {
-    for (const [index, choice] of choices.entries()) {
-      buttons[index]!.setAttribute('aria-pressed', String(choice.key === key))
-      if (choice.key !== key) continue
-      body.replaceChildren(choice.members.length > 0 ? list(choice.members, draw) : h('p.muted', 'There are none.'))
+  const rows = filters.map(({ parameter = 'show', all = 'All', groups, groupsOf }) => {
+    const asked = readParameter(parameter) ?? ''
+    const isIn = (key: string) => (value: T) => !key || [groupsOf(value)].flat().includes(key)
+    const choices = Object.entries({ '': all, ...groups })
+      .filter(([key]) => key === '' || key === asked || values.some(isIn(key)))
+      .map(([key, label]) => ({ key, label, element: button('', () => choose(key)) }))
+    const row = { chosen: Object.hasOwn(groups, asked) ? asked : '', choices, isIn }
+    function choose(key: string): void {
+      writeParameter(parameter, (row.chosen = key))
+      update()
     }
+    return row
+  })
+  const narrow = (by: typeof rows) => by.reduce((left, { isIn, chosen }) => left.filter(isIn(chosen)), values)
+  function update(): void {
+    for (const row of rows) {
+      const left = narrow(rows.filter((other) => other !== row))
+      for (const { key, label, element } of row.choices) {
+        element.textContent = `${label} ${number(left.filter(row.isIn(key)).length)}`
+        element.setAttribute('aria-pressed', String(key === row.chosen))
+      }
+    }
+    const shown = narrow(rows)
+    body.replaceChildren(shown.length > 0 ? list(shown, draw) : h('p.muted', 'There are none.'))
   }
-  const buttons = choices.map(({ key, label, members }) =>
-    button(`${label} ${number(members.length)}`, () => {
-      writeParameter('show', key)
-      choose(key)
-    }),
-  )
-  choose(Object.hasOwn(groups, asked) ? asked : '')
-  return h('div', h('div.filters', ...buttons), body)
+  update()
+  return h('div', ...rows.map(({ choices }) => h('div.filters', ...choices.map(({ element }) => element))), body)
 }
 
 export function bar(parts: { tone: string; size: number; label: string }[], whole: number): HTMLElement {

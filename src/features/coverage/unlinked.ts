@@ -1,5 +1,6 @@
 // The documents that nothing links. The graph holds only those of a source, so coverage by it alone would look complete.
 import type { Graph } from '../../graph/graph.ts'
+import { isImplicit } from '../../graph/implicit-links.ts'
 import { type Artifact, CONTEXTIA_FOLDER, isMarkdown } from '../../model/artifact.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { getOrCreate, groupBy } from '../../model/maps.ts'
@@ -9,10 +10,12 @@ import { DOCUMENT_WEIGHT, weightOfFile } from '../../rank/standing.ts'
 import type { Files } from '../../workspace/files.ts'
 import type { Project } from '../../workspace/project.ts'
 import { createReader, type Reader } from '../../workspace/reader.ts'
-import type { UncountedReason } from './data.ts'
+
+/** Why a Markdown file that nothing links is not counted as a spec. All but the last go by its path. */
+export type UncountedReason = 'general' | 'planned' | 'past' | 'unreadable'
 
 export interface Unlinked {
-  /** The documents that lie beside linked ones, and that the graph lacks. */
+  /** The documents that a comment cites or that lie beside linked ones, and that the declared graph lacks. */
   outsideGraph: Artifact[]
   /** By file: those of them, and the unlinked documents of a source, that are no specs. */
   uncounted: Map<string, UncountedReason>
@@ -25,12 +28,17 @@ const NO_SPEC = /\/(([._][^/]*|readme|index|summary|agents?|claude|gemini|contri
 const cousinKey = (file: string): string | undefined =>
   parentOf(parentOf(file)) ? `${parentOf(parentOf(file))}*/${file.slice(parentOf(file).length)}` : undefined
 
-export function findUnlinked(project: Project): Unlinked {
-  const { graph } = project
+/** `graph` has the implicit links too. */
+export function findUnlinked(project: Project, graph: Graph): Unlinked {
+  // A README that names a source file is no spec for that.
   const isLinked = (document: Artifact) =>
-    graph.annotationsOf(document).length > 0 || graph.linkersOf(document).length > 0
-  const inGraph = graph.artifacts.filter(({ type, opaque }) => type === 'doc' && !opaque)
-  const known = new Set(graph.artifacts.map(({ file }) => file))
+    graph.annotationsOf(document).some((link) => !isImplicit(link) || link.how === 'cited') ||
+    graph.linkersOf(document).length > 0
+  const declared = new Set(project.graph.artifacts)
+  const implied = new Map(graph.artifacts.filter((one) => !declared.has(one)).map((one) => [one.file, one]))
+  const cited = [...implied.values()].filter(isLinked)
+  const inGraph = [...declared, ...cited].filter(({ type, opaque }) => type === 'doc' && !opaque)
+  const known = new Set([...declared, ...cited].map(({ file }) => file))
   const others = graph.files.filter((file) => isMarkdown(file) && !known.has(file) && !isWithin(file, CONTEXTIA_FOLDER))
 
   const named = listBrokenTargets(graph)
@@ -60,13 +68,13 @@ export function findUnlinked(project: Project): Unlinked {
     return NO_SPEC.test(`/${file}`) && !isCousin(file) && !isAboutFolder ? 'general' : undefined
   }
 
-  const result: Unlinked = { outsideGraph: [], uncounted: new Map() }
+  const result: Unlinked = { outsideGraph: cited, uncounted: new Map() }
   for (const { file } of inGraph.filter((one) => !isLinked(one) && !graph.isRetired(one))) {
     const reason = findReason(file, findSourceFolder(project, file))
     if (reason) result.uncounted.set(file, reason)
   }
   for (const file of others.filter((file) => byFolder.has(parentOf(file)) || isCousin(file))) {
-    const document = readDocument(project, file)
+    const document = implied.get(file) ?? readDocument(project, file)
     const reason = document ? findReason(file) : 'unreadable'
     if (document) result.outsideGraph.push(document)
     if (reason) result.uncounted.set(file, reason)

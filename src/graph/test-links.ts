@@ -1,0 +1,55 @@
+// Which links are tests, and which tests each is about.
+import type { Config } from '../model/config.ts'
+import { contains } from '../model/spans.ts'
+import type { Test } from '../model/test.ts'
+import { compilePatterns } from '../parse/glob-matching.ts'
+import { isTestPath } from './document-paths.ts'
+import type { AnnotationLink } from './graph.ts'
+
+type PlacedLink = Pick<AnnotationLink, 'file' | 'annotation'> & { how?: string }
+
+export interface TestLinks {
+  isTestFile: (file: string) => boolean
+  /** Whether the file is a test file, or may have tests among its code. */
+  mayHoldTests: (file: string) => boolean
+  testsIn: (file: string) => Test[]
+  /** The test or group that a link stands above or in. Nothing if the link is about its whole file. */
+  subjectOf: (link: PlacedLink) => Test | undefined
+  /** False for a `@test`, and for any link in a test file or in Rust's tests. */
+  isCode: (link: PlacedLink) => boolean
+  /** A link is `skipped` if all of the tests that it is about are. It then counts neither as code nor as a test. */
+  roleOf: (link: PlacedLink) => 'code' | 'test' | 'skipped'
+}
+
+/** By the conventions of its language, or by `paths.test`. */
+export function matchTestFiles({ sourcePaths, testPaths }: Config): (file: string) => boolean {
+  // `sourcePaths` holds the globs of both keys. One that is given for both means that tests lie among the code.
+  const globs = testPaths.filter((glob) => sourcePaths.indexOf(glob) === sourcePaths.lastIndexOf(glob))
+  const isListed = globs.length > 0 ? compilePatterns(globs) : () => false
+  return (file) => isTestPath(file) || isListed(file)
+}
+
+export function createTestLinks(config: Config, testsIn: (file: string) => Test[]): TestLinks {
+  const isTestFile = matchTestFiles(config)
+  const mayHoldTests = (file: string) => isTestFile(file) || file.endsWith('.rs')
+
+  /** Outermost first. The config, and a section that names a file, link no line of it. */
+  const testsAround = ({ file, annotation: { line, inConfig }, how }: PlacedLink) =>
+    inConfig || how === 'named' ? [] : testsIn(file).filter(({ span }) => contains(span, [line - 1, line]))
+  const subjectOf = (link: PlacedLink) => testsAround(link).at(-1)
+
+  const isCode = (link: PlacedLink) =>
+    link.annotation.tag !== 'test' &&
+    !isTestFile(link.file) &&
+    (!mayHoldTests(link.file) || testsAround(link).every(({ kind }) => kind === 'module'))
+
+  function roleOf(link: PlacedLink): ReturnType<TestLinks['roleOf']> {
+    if (isCode(link)) return 'code'
+    const subject = subjectOf(link)
+    const tests = testsIn(link.file).filter(
+      ({ kind, span }) => kind === 'test' && contains(subject?.span ?? span, span),
+    )
+    return subject?.isSkipped || (tests.length > 0 && tests.every(({ isSkipped }) => isSkipped)) ? 'skipped' : 'test'
+  }
+  return { isTestFile, mayHoldTests, testsIn, subjectOf, isCode, roleOf }
+}

@@ -1,0 +1,37 @@
+import type { Span } from './artifact.ts'
+
+/** In a test's name, stands for text that is only known when the test runs. */
+export const ANY_TEXT = '\0'
+
+/** A test, or a group of tests, as it is written in a source file. */
+export interface Test {
+  /** A `module` is a Rust module that holds tests, and may hold other code too. */
+  kind: 'test' | 'suite' | 'module'
+  /** The names of the groups around it, outermost first, and then its own. */
+  names: string[]
+  /** Starts with the comments and attributes right above it. */
+  span: Span
+  /** The line of its name, counted from 1. */
+  line: number
+  /** It never runs, or is expected to fail: by a mark of its own, or of a group around it. */
+  isSkipped: boolean
+}
+
+/** In order of precedence: a section with several tests has the first of these that any of them has. */
+export const OUTCOMES = ['failing', 'passing', 'skipped', 'not run'] as const
+export type Outcome = (typeof OUTCOMES)[number]
+
+export const combineOutcomes = (outcomes: (Outcome | undefined)[]): Outcome | undefined =>
+  OUTCOMES.find((outcome) => outcomes.includes(outcome))
+
+/** A `<testcase>` of a JUnit report. */
+export interface TestResult {
+  name: string
+  classname: string
+  /** The names of the `<testsuite>` elements around it, outermost first. */
+  suites: string[]
+  file: string | undefined
+  outcome: Exclude<Outcome, 'not run'>
+  /** For a failure: the first line of what the runner says. */
+  message: string
+}

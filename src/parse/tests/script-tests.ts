@@ -1,0 +1,99 @@
+// Tests in JavaScript and TypeScript: the calls that vitest, Jest, Mocha, node:test and Playwright have in common.
+import type { CallExpression, Node } from '@babel/types'
+import { ANY_TEXT, type Test } from '../../model/test.ts'
+import { blankOut } from '../declarations.ts'
+import { childrenOf } from '../script-declarations.ts'
+import { findScriptComments } from '../script-comments.ts'
+import { parseScript } from '../script.ts'
+
+const TEST = /^[xf]?(it|test|specify)$/
+/** Also a project's own variants, such as `describeOnLinux`. */
+const SUITE = /^[xf]?(describe|context|suite)$|^describe[A-Z]/
+const OWN_TEST = /^(it|test)[A-Z]|[a-z]Test$/
+const SKIPS = /^(x(it|test|specify|describe|context)|skip|todo|fixme|ignore|fail|fails|failing)$/
+const MODIFIER = /^(only|each|for|concurrent|sequential|serial|parallel|shuffle|skipIf|runIf|if|prop|describe)$/
+/** What `it.each` fills in: `%s`, `%#`, `$name`, `$0`. */
+const PLACEHOLDER = /%[sdifjoOpc#$%]|\$[\w#]+(\.\w+)*/g
+
+export function findScriptTests(text: string, extension: string): Test[] {
+  const program = parseScript(text, extension)?.program
+  if (!program) return []
+  const lines = text.split('\n')
+  const code = blankOut(text, findScriptComments(text, extension)).split('\n')
+  const tests: Test[] = []
+  const waiting: [Node, Test | undefined][] = [[program, undefined]]
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const [node, outer] = next
+    const call = node.type === 'CallExpression' ? readCall(node) : undefined
+    if (call) {
+      const { line } = node.loc!.start
+      let start = line - 1
+      while (start > 0 && !code[start - 1]!.trim() && lines[start - 1]!.trim()) start--
+      tests.push({
+        ...{ kind: call.kind, names: [...(outer?.names ?? []), call.name], line, span: [start, node.loc!.end.line] },
+        isSkipped: call.isSkipped || outer?.isSkipped === true,
+      })
+    }
+    for (const child of childrenOf(node).reverse()) waiting.push([child, call ? tests.at(-1) : outer])
+  }
+  return tests
+}
+
+const isFunction = (node: Node | undefined) =>
+  node?.type === 'ArrowFunctionExpression' || node?.type === 'FunctionExpression'
+const isText = (node: Node | undefined) => node?.type === 'StringLiteral' || node?.type === 'TemplateLiteral'
+const isAlwaysTrue = (node: Node | undefined) => isText(node) || (node?.type === 'BooleanLiteral' && node.value)
+
+/** Nothing if the call declares no test or suite. */
+function readCall(call: CallExpression): (Pick<Test, 'kind' | 'isSkipped'> & { name: string }) | undefined {
+  const [title, ...rest] = call.arguments
+  const words = wordsOf(call.callee)
+  const body = rest.find(isFunction)
+  // A subtest, `t.test(…)`, and `Deno.test(…)`.
+  const [root = '', ...modifiers] = body && words[1] === 'test' ? words.slice(1) : words
+  if (!title || isFunction(title) || !modifiers.every((word) => MODIFIER.test(word) || SKIPS.test(word))) return
+  const isKnown = TEST.test(root) || SUITE.test(root)
+  if (body ? !(isKnown || (OWN_TEST.test(root) && isText(title))) : !(isKnown && isText(title))) return
+
+  const isTable = modifiers.includes('each') || modifiers.includes('for')
+  return {
+    kind: SUITE.test(root) || modifiers.includes('describe') ? 'suite' : 'test',
+    name: isTable ? textOf(title).replace(PLACEHOLDER, ANY_TEXT) : textOf(title),
+    isSkipped:
+      rest.length === 0 || words.some((word) => SKIPS.test(word)) || rest.some(hasSkipOption) || skipsItself(body),
+  }
+}
+
+/** `it.skip.each([…])` gives `it`, `skip` and `each`. */
+function wordsOf(callee: Node): string[] {
+  if (callee.type === 'Identifier') return [callee.name]
+  if (callee.type === 'CallExpression') return wordsOf(callee.callee)
+  if (callee.type === 'TaggedTemplateExpression') return wordsOf(callee.tag)
+  if (callee.type === 'MemberExpression') return [...wordsOf(callee.object), ...wordsOf(callee.property)]
+  // `(isLinux ? it : it.skip)` runs on some machines.
+  return callee.type === 'ConditionalExpression' ? wordsOf(callee.consequent).slice(0, 1) : ['']
+}
+
+function textOf(node: Node): string {
+  if (node.type === 'StringLiteral') return node.value
+  if (node.type === 'TemplateLiteral') return node.quasis.map(({ value }) => value.cooked).join(ANY_TEXT)
+  return node.type === 'BinaryExpression' && node.operator === '+' ? textOf(node.left) + textOf(node.right) : ANY_TEXT
+}
+
+/** `{ skip: true }` or `{ todo: 'why' }`. */
+const hasSkipOption = (node: Node): boolean =>
+  node.type === 'ObjectExpression' &&
+  node.properties.some(
+    (one) => one.type === 'ObjectProperty' && SKIPS.test(wordsOf(one.key)[0]!) && isAlwaysTrue(one.value),
+  )
+
+/** `t.skip('why')` or Playwright's `test.fixme()`, under no condition. */
+function skipsItself(callback: Node | undefined): boolean {
+  if (!isFunction(callback) || callback.body.type !== 'BlockStatement') return false
+  return callback.body.body.some((statement) => {
+    const call = statement.type === 'ExpressionStatement' ? statement.expression : undefined
+    if (call?.type !== 'CallExpression' || readCall(call)) return false
+    const [reason] = call.arguments
+    return /^\w*\.(skip|todo|fixme)$/.test(wordsOf(call.callee).join('.')) && (!reason || isAlwaysTrue(reason))
+  })
+}
