@@ -74,7 +74,7 @@ test('filters and the search are in the address, and survive a reload', async ()
   await page.getByRole('searchbox').fill('spec-holds')
   expect(await hashOf(page)).toBe('#coverage&show=unlinked&q=spec-holds')
   await page.reload()
-  await expectLines(pressed(page)).toEqual(['Unlinked 1'])
+  await expectLines(pressed(page)).toEqual(['Both kinds 1', 'Unlinked 1'])
   await expectLines(panel(page, 'Specs').locator('summary .id')).toEqual(['SPEC-HOLDS'])
   await expectLines(page.locator('.results .id').first()).toEqual(['SPEC-HOLDS'])
 

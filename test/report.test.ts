@@ -101,7 +101,7 @@ describe('the page', () => {
       ...Object.entries(index.paths).map(([file, name]) => [`#file=${file}`, name]),
       ['#bundles', 'index.md'],
     ]
-    expect(views).toHaveLength(10)
+    expect(views).toHaveLength(11)
     for (const [hash, name] of views) {
       await page.evaluate((to) => (location.hash = to), hash)
       await expect

@@ -81,7 +81,7 @@ export function readTestRun(project: Project, paths: string[]): TestRun {
       matchesOf(link).flatMap((one) => (one.result.outcome === 'failing' ? [[one, link] as const] : [])),
     )
     const diagnostics = failed.map(([{ result, tests: found }, link]) =>
-      failingTest(link, result, found.length === 1 ? found[0]!.test.line : link.annotation.line),
+      failingTest(link, result, found.length === 1 ? found[0]!.test.at : link.annotation),
     )
     return [...new Map(diagnostics.map((one) => [`${formatPlace(one)} ${one.message}`, one])).values()]
   })
@@ -126,5 +126,5 @@ const outcomeOfMatch = ({ result, tests }: MatchedResult): Outcome =>
 const toStray = ({ result, tests }: MatchedResult): StrayResult => ({
   name: result.name.trim(),
   outcome: result.outcome,
-  ...(tests.length > 0 && { tests: tests.map(({ file, test }) => `${file}:${test.line}`) }),
+  ...(tests.length > 0 && { tests: tests.map(({ file, test }) => `${file}:${test.at.line}`) }),
 })

@@ -1,4 +1,5 @@
 import type { Span } from './artifact.ts'
+import type { Position } from './diagnostic.ts'
 
 /** In a test's name, stands for text that is only known when the test runs. */
 export const ANY_TEXT = '\0'
@@ -11,8 +12,8 @@ export interface Test {
   names: string[]
   /** Starts with the comments and attributes right above it. */
   span: Span
-  /** The line of its name, counted from 1. */
-  line: number
+  /** Where its own code starts. */
+  at: Position
   /** It never runs, or is expected to fail: by a mark of its own, or of a group around it. */
   isSkipped: boolean
 }

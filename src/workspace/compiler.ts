@@ -5,7 +5,6 @@ import type { View } from '../bundle/types.ts'
 import { applyBaseline, applySeverities, type CheckResult } from '../checks/baseline.ts'
 import { CHECKS, DATED_CODES } from '../checks/checks.ts'
 import { buildGraph } from '../graph/build-graph.ts'
-
 import { createImplicitLinks, type ImplicitLink } from '../graph/implicit-links.ts'
 import { createNearMisses } from '../graph/near-misses.ts'
 import type { GlobTable } from '../graph/scopes.ts'
@@ -119,7 +118,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     const isWorthLinking = (file: string) =>
       weightOfFile(file, graph) >= DOCUMENT_WEIGHT && !isGenerated(tree.readDocument(file))
     const sources = createSourceReader(readNames, layout, config)
-    const implicitLinks = createImplicitLinks(graph, tree, sources, isWorthLinking)
+    const { implicitLinks, citationsIn } = createImplicitLinks(graph, tree, sources, isWorthLinking)
     const declared: View = { graph, config, date: asOf && dayOf(asOf) }
     const emitted = config.implicitLinks ? { ...declared, implicitLinks } : declared
     const live = { ...declared, implicitLinks, date: declared.date ?? dayOf('today') }
@@ -156,7 +155,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
 
     return {
       ...{ root, files, readAt, config, layout, graph, tree, reviews, baseline, scanner, renderCache, emitted, live },
-      ...{ recordFaults, check, render, output, codeGraph },
+      ...{ recordFaults, citationsIn, check, render, output, codeGraph },
       tests: createTestLinks(config, sources.testsIn),
       isScanned: (file) => scanned.has(file),
       scan: (file, into) => readAnnotations(code, scanner, locate(file), into),

@@ -28,8 +28,8 @@ export function useReports() {
   })
   afterAll(() => browser?.close())
 
-  return async function open(root, hash = '', { viewport = { width: 1360, height: 900 }, env = {} } = {}) {
-    expect(contextia(root, ['report'], { env }).output).toBe(`Wrote ${REPORT}\n`)
+  return async function open(root, hash = '', { viewport = { width: 1360, height: 900 }, env = {}, flags = [] } = {}) {
+    expect(contextia(root, ['report', ...flags], { env }).output).toBe(`Wrote ${REPORT}\n`)
     const url = pathToFileURL(join(root, REPORT)).href
     const page = await browser.newPage({ viewport })
     const surprises = []

@@ -9,11 +9,11 @@ import type { Untested } from './types.ts'
 
 /** A target keeps a test for as long as one links it or a part of it. One that is gone or retired needs none. */
 export function findUntested({ now, past, nameToday }: Comparison): Untested[] {
-  const { graph, tests, live } = past.project
+  const { graph, tests, citationsIn } = past.project
   const changed = [...past.changed].filter(tests.mayHoldTests)
   const before = [
     ...graph.artifacts.flatMap((artifact) => graph.annotationsOf(artifact)),
-    ...changed.flatMap(live.implicitLinks).filter(({ how }) => how === 'cited'),
+    ...changed.flatMap(citationsIn),
   ]
   // Reading a file for its tests takes time, and an unchanged one can only have lost a link of the config.
   const atRisk = before.filter((link) => link.annotation.inConfig ?? past.changed.has(link.file))

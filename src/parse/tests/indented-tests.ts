@@ -111,7 +111,7 @@ export function findIndentedTests(text: string, extension: string, syntax: Regio
       kind: !asSuite ? 'test' : isModule ? 'module' : 'suite',
       names: [...around, match.slice(1).findLast(Boolean) ?? ANY_TEXT],
       span: [start, end],
-      line: at + 1,
+      at: { line: at + 1, column: indent + 1 },
       isSkipped:
         (outer?.isSkipped ?? isFileSkipped) ||
         skipMark?.test(head) === true ||

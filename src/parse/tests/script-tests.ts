@@ -26,11 +26,12 @@ export function findScriptTests(text: string, extension: string): Test[] {
     const [node, outer] = next
     const call = node.type === 'CallExpression' ? readCall(node) : undefined
     if (call) {
-      const { line } = node.loc!.start
+      const { line, column } = node.loc!.start
       let start = line - 1
       while (start > 0 && !code[start - 1]!.trim() && lines[start - 1]!.trim()) start--
       tests.push({
-        ...{ kind: call.kind, names: [...(outer?.names ?? []), call.name], line, span: [start, node.loc!.end.line] },
+        ...{ kind: call.kind, names: [...(outer?.names ?? []), call.name], span: [start, node.loc!.end.line] },
+        at: { line, column: column + 1 },
         isSkipped: call.isSkipped || outer?.isSkipped === true,
       })
     }

@@ -28,9 +28,10 @@ function stateOf({ code, tests, skipped, isTested, outcome }: CodeAndTests): Sta
   return isTested ? 'tests' : tests.length + skipped.length > 0 ? 'idle' : 'unlinked'
 }
 export const hasLikelyFiles = ({ candidates = [] }: SpecCoverage): boolean => candidates.length > 0
+export const lacksTest = ({ isTested, outcome }: CodeAndTests): boolean => !isTested && outcome !== 'failing'
 const gapsOf = (one: SpecCoverage): string[] => [
   ...(one.code.length === 0 ? ['no-code'] : []),
-  ...(one.tests.length === 0 ? ['no-test'] : []),
+  ...(lacksTest(one) ? ['no-test'] : []),
   ...(hasLikelyFiles(one) ? ['likely'] : []),
 ]
 const badge = (state: State) => h(`span.state.${state}`, STATES[state])

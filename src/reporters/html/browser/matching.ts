@@ -19,6 +19,7 @@ const index = lazy(() =>
       path: foldCase(pathOf(subject)),
       pathWithoutExtension: foldCase(pathOf(subject)).replace(/\.[^./]+$/, ''),
       fileName: foldCase(id.slice(id.lastIndexOf('/') + 1)),
+      title: foldCase(title ?? ''),
       name: foldCase([id, title, type, status].join(' ')),
       body: foldCase(`${summary} ${joinParagraphs(body)}`),
     }
@@ -51,7 +52,7 @@ function findFolders(query: string): Match[] {
 }
 
 /**
- * An exact ID or path comes first, then a path with that ending, then a file of that name, then folders, then matches
+ * An exact ID or path comes first, then a path with that ending, then a title or a file of that name, then folders, then matches
  * in names, those in the last part of an ID or path first, and then those that need the text.
  */
 export function find(typed: string): Match[] {
@@ -64,7 +65,7 @@ export function find(typed: string): Match[] {
 
   const ranks: PageSubject[][] = [[], [], [], [], [], [], []]
   const endings: PageSubject[] = []
-  for (const { subject, id, path, pathWithoutExtension, fileName, name, body } of index()) {
+  for (const { subject, id, path, pathWithoutExtension, fileName, title, name, body } of index()) {
     const isNamed = ({ word, asPath, isPath }: (typeof words)[number]) =>
       name.includes(word) || id.includes(asPath) || (isPath && path.includes(asPath))
     const rest = words.filter((word) => !isNamed(word))
@@ -75,7 +76,7 @@ export function find(typed: string): Match[] {
       ranks[1]!.push(subject)
     else if (isAbsolute(whole) && whole.endsWith(`/${path}`)) endings.push(subject)
     else if (path.endsWith(`/${whole}`) || isShortTarget) ranks[2]!.push(subject)
-    else if (fileName.replace(/\.[^.]+$/, '') === whole) ranks[3]!.push(subject)
+    else if (title === query || fileName.replace(/\.[^.]+$/, '') === whole) ranks[3]!.push(subject)
     else if (rest.length === 0) ranks[words.every(({ asPath }) => fileName.includes(asPath)) ? 4 : 5]!.push(subject)
     else if (rest.every(({ word }) => body.includes(word))) ranks[6]!.push(subject)
   }

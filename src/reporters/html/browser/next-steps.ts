@@ -1,19 +1,19 @@
 // What to do next, the most pressing first.
 import { plural } from '../../../model/wording.ts'
-import { hasLikelyFiles } from './coverage.ts'
+import { hasLikelyFiles, lacksTest } from './coverage.ts'
 import { anchor, type Child, h } from './dom.ts'
 import { data } from './page-data.ts'
 import { number, panel } from './widgets.ts'
 
 const code = (text: string) => h('code', text)
-const have = (count: number, noun: string) => `${plural(count, noun)} ${count === 1 ? 'has' : 'have'}`
+const have = (count: number) => (count === 1 ? 'has' : 'have')
 
 function mendingSteps(): (Child[] | false)[] {
   const errors = data.problems.filter(({ severity, code }) => severity === 'error' && code !== 'failing-test').length
   const failing = data.results?.targets.filter(({ outcome }) => outcome === 'failing').length ?? 0
   return [
     errors > 0 && ['Mend ', anchor('#problems&show=error', plural(errors, 'error')), '.'],
-    failing > 0 && [anchor('#problems', `${have(failing, 'linked section')} a failing test`), '.'],
+    failing > 0 && ['Mend ', anchor('#problems', `the failing tests of ${plural(failing, 'linked section')}`), '.'],
     data.toMend.length > 0 && [
       `Mend ${plural(data.toMend.length, 'document')}, listed below, in which names have gone stale. `,
       code('contextia drift'),
@@ -31,13 +31,16 @@ function linkingSteps(): (Child[] | false)[] {
     ]
   }
   const withoutCode = figures.specs - figures.implemented
-  const withoutTest = coverage.filter(({ tests }) => tests.length === 0).length
+  const withoutTest = coverage.filter(lacksTest).length
+  const share = (count: number) => `${number(count)} of ${number(figures.specs)} ${have(count)}`
   const likely = coverage.filter(hasLikelyFiles).length
   return [
     withoutCode > 0 && [
-      !data.hasLinks && 'Nothing is linked yet. ',
-      anchor('#coverage&show=no-code', `${have(withoutCode, 'spec')} no code`),
-      ...(likely > 0 ? [', and ', anchor('#coverage&show=likely', `${number(likely)} of them likely files`)] : []),
+      !data.hasLinks && 'No link is written yet, so only citations and the names in documents count. ',
+      anchor('#coverage&show=no-code', `${share(withoutCode)} no code`),
+      ...(likely > 0
+        ? [', and ', anchor('#coverage&show=likely', `${number(likely)} of those ${have(likely)} likely files`)]
+        : []),
       '. ',
       code('contextia suggest'),
       ' proposes links, and adds them with ',
@@ -45,7 +48,7 @@ function linkingSteps(): (Child[] | false)[] {
       '.',
     ],
     withoutTest > 0 && [
-      anchor('#coverage&show=no-test', `${have(withoutTest, 'spec')} no test`),
+      anchor('#coverage&show=no-test', `${share(withoutTest)} no test${data.results ? ' that ran' : ''}`),
       '. Link one with a comment above it: ',
       code(`${prefix}test ID#section`),
       '. Any link in a test file counts, unless the test is skipped.',
