@@ -28,7 +28,10 @@ const itemsOf = (text) =>
 
 test('marks just the items that a smaller budget changes, and the list that it drops', async () => {
   const root = copyPlayground()
-  const contextOf = () => itemsOf(contextia(root, ['context', 'TASK-002']).stdout)
+  function contextOf() {
+    contextia(root, ['build'])
+    return itemsOf(readFile(root, 'dist/context/tasks/TASK-002.md'))
+  }
   const whole = contextOf()
   const roomy = await open(root, '#artifact=TASK-002')
   expect(await roomy.locator('main').locator('.pill, .notice').count()).toBe(0)

@@ -98,7 +98,7 @@ test("counts the documents beside linked ones as unlinked, with suggest's candid
   await goTo(page, '#coverage&show=unlinked', 'Coverage')
   await expectLines(specRows(page)).toEqual([
     'docs/fines.md Fines 1 likely file 0/1 section Unlinked',
-    'docs/holds.md Holds 0/1 section Unlinked',
+    'docs/holds.md Holds 1 likely file 0/1 section Unlinked',
     'features/shelf/README.md Shelf Unlinked',
   ])
   await expectLines(panel(page, 'Not counted as specs').locator('.id')).toEqual(['docs/CHANGELOG.md', 'docs/index.md'])

@@ -60,7 +60,7 @@ test.each([
   ['a skipped test', { 'a.test.ts': `it('a', f)\r\n${LINK}\r\nit.skip('b', f)` }, [0, 0]],
   ['a test beside a skipped one', { 'a.test.ts': `it.skip('a', f)\n${LINK}\nit('b', f)` }, [0, 1]],
   ['a file of only todos', { 'a.test.ts': `${LINK}\n\nit.todo('a')\nit.todo('b')` }, [0, 0]],
-])('a link from %s counts as implemented and tested: %j', (_, files, expected) => {
+])('what a link from %s counts as', (_, files, expected) => {
   const { implemented, tested } = measureCoverage(load(makeProject({ ...DOC, ...files }))).figures
   expect([implemented, tested]).toEqual(expected)
 })
@@ -69,6 +69,12 @@ test("a test file need not lie in the spec's paths", () => {
   const files = Object.fromEntries(['src/a.ts', 'a.test.ts', 'b.ts'].map((file) => [file, '// @spec SPEC-1']))
   const root = makeProject({ ...spec('SPEC-1', 'paths: [src/]'), ...files })
   expect(brief(load(root).check().diagnostics)).toEqual(['outside-paths b.ts:1:10'])
+})
+
+test('suggest links a whole test file with @test', () => {
+  const root = makeProject({ ...DOC, 'due.test.ts': "it('is due in 21 days', f)\n" })
+  contextia(root, ['suggest', 'due.test.ts', '--min-score', '0', '--write'])
+  expect(readFile(root, 'due.test.ts')).toMatch(/^\/\/ @test docs\/s\.md\S*\n\nit/)
 })
 
 describe('results', () => {
@@ -92,14 +98,8 @@ describe('results', () => {
     const summary = summarize(copyFixture('rust'), 'rust/junit.xml')
     expect([...summary.unmatched, ...summary.ambiguous]).toEqual([])
     expect(outcomes(summary)).toEqual({
-      ...{
-        passes: 'passing',
-        group: 'passing',
-        twin: 'passing',
-        fails: 'failing',
-        table: 'failing',
-        skipped: 'skipped',
-      },
+      ...{ passes: 'passing', group: 'passing', twin: 'passing' },
+      ...{ fails: 'failing', table: 'failing', skipped: 'skipped' },
     })
   })
 

@@ -24,6 +24,9 @@ export interface ResultMatch {
 /** `report` is the path of the XML file from the root. */
 export type ResultMatcher = (result: TestResult, report: string) => ResultMatch
 
+/** Up to where the path of a Rust file stands for its modules. */
+const CRATE_FOLDER = /^(.*\/)?(src|tests)\//
+
 const isGo = ({ file }: LocatedTest) => file.endsWith('.go')
 const isScript = ({ file }: LocatedTest) => syntaxOf(extensionOf(file)) === 'script'
 const baseName = (path: string) => posix.basename(path)
@@ -94,15 +97,22 @@ export function createResultMatcher(tree: Tree, all: LocatedTest[]): ResultMatch
 
   /** `tests.test_loans.TestRenewal` with `test_due[1]`, `com.acme.LoanTest` with `due()`, or `loans::tests::due`. */
   function matchFunctions(result: TestResult, report: string, isPossible: (one: LocatedTest) => boolean) {
-    const words = `${result.classname}.${result.name.replace(/[[(][^]*/, '')}`.split(/[.:$+\\]+/).filter(Boolean)
+    const words = `${result.classname}.${result.name.replace(/[[(][^]*/, '')}`.split(/[.:$+/\\]+/).filter(Boolean)
     const modulesOf = ({ test }: LocatedTest) => words.slice(0, -test.names.length)
+    function isInModule(one: LocatedTest): boolean {
+      if (one.file.endsWith('.py')) return findFiles(`${modulesOf(one).join('/')}.py`, report).includes(one.file)
+      // In other languages, the file's path need not show in the test's name.
+      return !one.file.endsWith('.rs') || endsWith(modulesOf(one), modulesOfPath(one.file.replace(CRATE_FOLDER, '')))
+    }
     const candidates = (byFunction.get(words.at(-1)) ?? []).filter(
-      (one) =>
-        isPossible(one) &&
-        countCommonEnd(words, one.test.names) === one.test.names.length &&
-        (!one.file.endsWith('.py') || findFiles(`${modulesOf(one).join('/')}.py`, report).includes(one.file)),
+      (one) => isPossible(one) && endsWith(words, one.test.names) && isInModule(one),
     )
-    return keepBest(candidates, (one) => countCommonEnd(modulesOf(one), modulesOfFile(one)))
+    return keepBest(candidates, (one) =>
+      countCommonEnd(
+        modulesOf(one),
+        modulesOfPath(one.file).filter((part) => part !== one.test.names[0]),
+      ),
+    )
   }
 
   return (result, report) => {
@@ -152,12 +162,14 @@ function countCommonEnd(a: string[], b: string[]): number {
   return count
 }
 
+const endsWith = (words: string[], end: string[]): boolean => countCommonEnd(words, end) === end.length
+
 /** The parts of a path that a runner repeats: `crates/desk/src/loans/mod.rs` gives `crates`, `desk` and `loans`. */
-const modulesOfFile = ({ file, test }: LocatedTest): string[] =>
+const modulesOfPath = (file: string): string[] =>
   file
     .replace(/\.\w+$/, '')
     .split('/')
-    .filter((part) => !/^(src|lib|main|mod)$/.test(part) && part !== test.names[0])
+    .filter((part) => !/^(src|lib|main|mod)$/.test(part))
 
 /** The import path of a folder, by the nearest `go.mod`. */
 function findGoPackage(tree: Tree, folder: string): string {

@@ -43,7 +43,10 @@ export function planComments(project: Project, file: string, suggestions: Sugges
 
     const eol = lineEndOf(text)
     const [open, ...close] = form
-    const links = suggestions.map((one) => `${config.prefix}${tagFor(one.artifact.type)} ${encodeTarget(one)}`)
+    const isTest = project.tests.isTestFile(file)
+    const links = suggestions.map(
+      (one) => `${config.prefix}${isTest ? 'test' : tagFor(one.artifact.type)} ${encodeTarget(one)}`,
+    )
     const lead = /(^(\uFEFF|ï»¿)*|[\r\n])$/.test(text.slice(0, offset)) ? '' : eol
     const comments = lead + links.map((link) => [open, link, ...close].join(' ') + eol).join('')
     const insert = (added: string) => spliceText(text, offset, offset, added)
@@ -58,7 +61,7 @@ export function planComments(project: Project, file: string, suggestions: Sugges
     if (written.includes(undefined)) throw new EditRefusal('A comment at its top would not be read as a link.')
     // The link is about the whole file. Without a blank line it would belong to the first declaration, or join Go's
     // package comment.
-    const needsGap = written.some((annotation) => annotation!.symbol) || file.endsWith('.go')
+    const needsGap = isTest || written.some((annotation) => annotation!.symbol) || file.endsWith('.go')
     return insert(needsGap ? comments + eol : comments)
   })
 }

@@ -19,7 +19,7 @@ interface Dialect {
   skipStatement?: RegExp
 }
 
-const CLASS = /\b(?:class|object) (\w+)/
+const CLASS = /^(?:\w+ )*(?:class|object) (\w+)/
 const METHOD = /(?:\w+|[>\]]) (?:`([^`]+)`|(\w+))\(/
 const JUNIT: Dialect = {
   test: METHOD,

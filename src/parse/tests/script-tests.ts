@@ -14,6 +14,8 @@ const SKIPS = /^(x(it|test|specify|describe|context)|skip|todo|fixme|ignore|fail
 const MODIFIER = /^(only|each|for|concurrent|sequential|serial|parallel|shuffle|skipIf|runIf|if|prop|describe)$/
 /** What `it.each` fills in: `%s`, `%#`, `$name`, `$0`. */
 const PLACEHOLDER = /%[sdifjoOpc#$%]|\$[\w#]+(\.\w+)*/g
+/** No test is declared by a longer chain of calls and members, and generated code may have thousands. */
+const MAX_CHAIN_LENGTH = 10
 
 export function findScriptTests(text: string, extension: string): Test[] {
   const program = parseScript(text, extension)?.program
@@ -66,13 +68,15 @@ function readCall(call: CallExpression): (Pick<Test, 'kind' | 'isSkipped'> & { n
 }
 
 /** `it.skip.each([…])` gives `it`, `skip` and `each`. */
-function wordsOf(callee: Node): string[] {
+function wordsOf(callee: Node, depth = 0): string[] {
   if (callee.type === 'Identifier') return [callee.name]
-  if (callee.type === 'CallExpression') return wordsOf(callee.callee)
-  if (callee.type === 'TaggedTemplateExpression') return wordsOf(callee.tag)
-  if (callee.type === 'MemberExpression') return [...wordsOf(callee.object), ...wordsOf(callee.property)]
+  if (depth > MAX_CHAIN_LENGTH) return ['']
+  const inner = (node: Node) => wordsOf(node, depth + 1)
+  if (callee.type === 'CallExpression') return inner(callee.callee)
+  if (callee.type === 'TaggedTemplateExpression') return inner(callee.tag)
+  if (callee.type === 'MemberExpression') return [...inner(callee.object), ...inner(callee.property)]
   // `(isLinux ? it : it.skip)` runs on some machines.
-  return callee.type === 'ConditionalExpression' ? wordsOf(callee.consequent).slice(0, 1) : ['']
+  return callee.type === 'ConditionalExpression' ? inner(callee.consequent).slice(0, 1) : ['']
 }
 
 function textOf(node: Node): string {

@@ -75,7 +75,11 @@ test.each([
     ['3-5 ATest/a!', '6-6 ATest/b'],
   ],
   ['kt', ['class ATest {', '  @Test', '  fun `is due`() {}', '}'], ['2-3 ATest/is due']],
-  ['cs', ['public class A', '{', '  [Fact(Skip = "x")]', '  public async Task B()', '  {', '  }', '}'], ['3-6 A/B!']],
+  [
+    'cs',
+    ['public class A', '{', '  [Fact(Skip = "x")]', '  public async Task B(object value)', '  {', '  }', '}'],
+    ['3-6 A/B!'],
+  ],
   [
     'rb',
     ['RSpec.describe Loan do', "  xit 'a' do", '  end', '  it "b" do', '    skip if slow', '  end', 'end'],
