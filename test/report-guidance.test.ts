@@ -30,12 +30,12 @@ test('without links, it says how to make some, and shows the figures of status',
   ])
   await expectLines(steps(page)).toEqual([
     expect.stringMatching(
-      /^No link is written yet.* 1 of 2 has no code, and 1 of those has likely files\. contextia suggest/,
+      /^No link is written yet.* 1 of 2 specs and documents has no code, and 1 of those has likely files\. contextia suggest/,
     ),
-    expect.stringMatching(/^2 of 2 have no test\. .*@test ID#section/),
+    expect.stringMatching(/^2 of 2 specs and documents have no test\. .*@test ID#section/),
   ])
 
-  await page.getByRole('link', { name: '1 of 2 has no code' }).click()
+  await page.getByRole('link', { name: 'has no code' }).click()
   await expectLines(specRows(page)).toEqual(['SPEC-1 SPEC-1 title 1 likely file 0/1 section Unlinked'])
   await page.getByRole('button', { name: 'Has no test 2' }).click()
   await page.getByRole('button', { name: 'Documents 1' }).click()

@@ -89,7 +89,7 @@ test('filters and the search are in the address, and survive a reload', async ()
   await goTo(page, '#problems&show=warning', 'Problems')
   await expectLines(pressed(page)).toEqual(['Warnings 0'])
   await goTo(page, '#coverage&show=constructor', 'Coverage')
-  await expectLines(pressed(page)).toEqual(['All 5'])
+  await expectLines(pressed(page)).toEqual(['Both kinds 5', 'All 5'])
 })
 
 test('Back and Forward keep the filter, the open rows, the scroll and the focus', async () => {

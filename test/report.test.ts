@@ -207,7 +207,7 @@ describe('the page', () => {
     await press('4')
     await arrive(page, 'Problems')
     await press('/', 'Escape')
-    await expectLines(page.getByRole('status')).toEqual(['23 artifacts, 14 files'])
+    await expectLines(page.getByRole('status')).toEqual(['23 artifacts, 15 files'])
   })
 
   test('follows light and dark, and its policy forbids requests', async () => {

@@ -2,7 +2,7 @@
 import { plural } from '../../../model/wording.ts'
 import { hasLikelyFiles, lacksTest } from './coverage.ts'
 import { anchor, type Child, h } from './dom.ts'
-import { data } from './page-data.ts'
+import { countedKinds, data } from './page-data.ts'
 import { number, panel } from './widgets.ts'
 
 const code = (text: string) => h('code', text)
@@ -32,7 +32,7 @@ function linkingSteps(): (Child[] | false)[] {
   }
   const withoutCode = figures.specs - figures.implemented
   const withoutTest = coverage.filter(lacksTest).length
-  const share = (count: number) => `${number(count)} of ${number(figures.specs)} ${have(count)}`
+  const share = (count: number) => `${number(count)} of ${number(figures.specs)} ${countedKinds} ${have(count)}`
   const likely = coverage.filter(hasLikelyFiles).length
   return [
     withoutCode > 0 && [

@@ -6,7 +6,7 @@ import { anchor, type Child, h, set } from './dom.ts'
 import { ungovernedPanel } from './files.ts'
 import { mendingPanel } from './mending.ts'
 import { nextStepsPanel } from './next-steps.ts'
-import { data } from './page-data.ts'
+import { countedKinds, data } from './page-data.ts'
 import { buildFailureNotice, problemCard } from './problems.ts'
 import { testRunPanel } from './test-run.ts'
 import { list, number, panel } from './widgets.ts'
@@ -27,7 +27,6 @@ const tile = (href: string, figure: number, whole: number | undefined, label: st
 export function overviewPage(): Child[] {
   const { specs, implemented, tested, files, governed } = data.figures
   const kinds = describeKinds(data.figures)
-  const noun = kinds ? 'specs and documents' : 'specs'
   const [errors = 0, warnings = 0] = ['error', 'warning'].map(
     (level) => data.problems.filter(({ severity }) => severity === level).length,
   )
@@ -36,8 +35,8 @@ export function overviewPage(): Child[] {
     nextStepsPanel(),
     h(
       'div.tiles',
-      tile('#coverage&show=no-code', implemented, specs, `${noun} implemented`),
-      tile('#coverage&show=no-test', tested, specs, `${noun} tested`),
+      tile('#coverage&show=no-code', implemented, specs, `${countedKinds} implemented`),
+      tile('#coverage&show=no-test', tested, specs, `${countedKinds} tested`),
       tile('#folder=&show=ungoverned', governed, files, 'source files governed'),
       tile(
         '#problems',

@@ -1,3 +1,4 @@
+import { describeKinds } from '../../coverage.ts'
 import type { PageData, PageSubject, ParagraphList } from '../data.ts'
 import { toHash } from './address.ts'
 
@@ -11,6 +12,9 @@ async function unpack(): Promise<PageData> {
 export const data = await unpack()
 
 export const subject = (position: number): PageSubject => data.subjects[position]!
+
+/** What the figures of coverage count. */
+export const countedKinds = describeKinds(data.figures) ? 'specs and documents' : 'specs'
 
 export const pathOf = ({ file, id }: PageSubject): string => file ?? id
 
