@@ -1,6 +1,9 @@
 // Google's Gemini CLI.
+import { resolve } from 'node:path'
+import { readBytesIfThere } from '../workspace/disk.ts'
 import type { AgentFormat } from './agent.ts'
-import { hooksFile } from './init/settings-file.ts'
+import type { HookInput } from './hook/input.ts'
+import { HOOK_SECONDS, hooksFile } from './init/settings-file.ts'
 
 const EDITS = 'write_file|replace'
 const HOOK_EVENTS = {
@@ -22,6 +25,36 @@ const TOOLS: Partial<Record<string, string>> = {
   replace: 'Edit',
   run_shell_command: 'Bash',
 }
+const READING_TOOLS = ['load_context', 'find_spec', 'show', 'check', 'impact', 'drift'].map(
+  (name) => `mcp_contextia_${name}`,
+)
+
+/** Gemini CLI 0.72 puts this turn after each summary. Within a tool's result, its quotes would be escaped. */
+const AFTER_SUMMARY = '"text":"Got it. Thanks for the additional context!"'
+
+/** Gemini CLI 0.72 sends `PreCompress` before every turn, whether it then compacts or not. Its transcript tells which. */
+function findCompaction({ transcript_path }: HookInput): string | undefined {
+  const offset = transcript_path ? (readBytesIfThere(transcript_path)?.lastIndexOf(AFTER_SUMMARY) ?? -1) : -1
+  return offset < 0 ? undefined : String(offset)
+}
+
+const WRAPPER = /^<\/?artifact\b.*>$/gm
+const BRACKETS_NOTE = '\n\nIn this text, ＜ and ＞ stand for the ASCII angle brackets. Write the ASCII ones in code.'
+
+/**
+ * Gemini CLI 0.72 turns `<` and `>` in a hook's context into `&lt;` and `&gt;`, which a model can't tell from entities
+ * that a document really has. Their full-width forms arrive as they are.
+ */
+function withWideBrackets(text: string): string {
+  const note = /[<>]/.test(text.replace(WRAPPER, '')) ? BRACKETS_NOTE : ''
+  return text.replaceAll('<', '＜').replaceAll('>', '＞') + note
+}
+
+interface ToolArguments {
+  start_line?: number
+  end_line?: number
+  dir_path?: string
+}
 
 export const gemini: AgentFormat = {
   title: 'Gemini CLI',
@@ -30,13 +63,26 @@ export const gemini: AgentFormat = {
   instructions: 'GEMINI.md',
   settings(launcher) {
     const [command, ...args] = launcher.argv('mcp')
-    const hook = launcher.commandLine('hook', '--agent', 'gemini')
     const server = { path: ['mcpServers', 'contextia'], value: { command, args } }
-    return [hooksFile('.gemini/settings.json', HOOK_EVENTS, hook, { others: [server], allowsComments: true })]
+    return [
+      hooksFile('.gemini/settings.json', {
+        events: HOOK_EVENTS,
+        command: launcher.commandLine('hook', '--agent', 'gemini'),
+        timeout: { timeout: HOOK_SECONDS * 1000 },
+        // Gemini CLI 0.72 refuses the edit, or even the prompt, if the program is missing. `node`, on which it runs, is not.
+        // There the guard is left out, since it keeps a shell alive, and a time-out ends only that shell.
+        mustSucceed: command === 'node' ? [] : Object.keys(HOOK_EVENTS),
+        others: [server],
+        allowsComments: true,
+      }),
+    ]
   },
+  // Not written for the user: a project's `tools.allowed` would replace the list in each user's own settings.
+  setUpNote: `Without a terminal, Gemini CLI hides the server's tools. To let those through that only read, start it with --allowed-tools ${READING_TOOLS.join()}`,
   hook: {
     translate({ hook_event_name: event = '', tool_name: tool = '', tool_input: given = {}, ...rest }) {
-      const { start_line: offset = 1, end_line: last } = given as { start_line?: number; end_line?: number }
+      const { start_line: offset = 1, end_line: last, dir_path } = given as ToolArguments
+      if (dir_path) rest.cwd = resolve(rest.cwd ?? '.', dir_path)
       const lines = offset > 1 || last ? { offset, ...(last && { limit: last - offset + 1 }) } : {}
       const tool_input = { ...given, ...lines }
       return [{ ...rest, hook_event_name: EVENTS[event] ?? event, tool_name: TOOLS[tool] ?? tool, tool_input }]
@@ -44,7 +90,8 @@ export const gemini: AgentFormat = {
     print: ({ text, holdsBack }, hookEventName) =>
       holdsBack
         ? { decision: 'deny', reason: text }
-        : { hookSpecificOutput: { hookEventName, additionalContext: text } },
+        : { hookSpecificOutput: { hookEventName, additionalContext: withWideBrackets(text) } },
+    findCompaction,
     ownFiles: { instructionsIn: (folder) => [`${folder}GEMINI.md`], followsImports: true, loadsOn: ['Read'] },
   },
   limits: {

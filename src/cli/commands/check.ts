@@ -20,7 +20,7 @@ import {
 } from '../../reporters/terminal.ts'
 import type { Project } from '../../workspace/project.ts'
 import { BASELINE_FILE, isInConflict, requireRecords, writeBaseline } from '../../workspace/records.ts'
-import { type CommonFlags, openProject, paint, print, report } from '../io.ts'
+import { type CommonFlags, openProjectToChange, paint, print, report, warn } from '../io.ts'
 
 interface Flags extends CommonFlags {
   format?: keyof typeof FORMATS
@@ -52,7 +52,7 @@ export function run(flags: Flags): void {
   const codes = flags.rule?.map(toCode)
   if (codes && flags.updateBaseline)
     throw new ContextiaError('--update-baseline records every code, so it takes no --rule.')
-  const { project } = openProject(flags)
+  const { project } = openProjectToChange(flags, flags.updateBaseline === true)
   const testRun = flags.results && readTestRun(project, flags.results)
   const { diagnostics } = project.check({ live: true, withoutBaseline: true, extra: testRun?.failures })
   if (flags.updateBaseline) return updateBaseline(project, diagnostics, flags)
@@ -68,11 +68,10 @@ export function run(flags: Flags): void {
   )
   const format = flags.format ?? (flags.json ? 'json' : flags.ci ? 'ci' : 'text')
   print(FORMATS[format](result, project, testRun?.summary))
-  if (testRun && format === 'sarif')
-    for (const line of describeStrays(testRun.summary)) process.stderr.write(`contextia: ${line}\n`)
+  if (testRun && format === 'sarif') for (const line of describeStrays(testRun.summary)) warn(line)
   if (result.diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1
   // Whoever is merging needs the findings too, so a conflict is told last.
-  for (const { error } of project.recordFaults) process.stderr.write(`contextia: ${error.message}\n`)
+  for (const { error } of project.recordFaults) warn(error.message)
   if (project.recordFaults.length > 0) process.exitCode = 2
 }
 

@@ -6,7 +6,7 @@ import { listSome, oneLine, plural } from '../../model/wording.ts'
 import { describeKinds, describeOutcomes, describeStrays } from '../../reporters/coverage.ts'
 import { describeCounts } from '../../reporters/terminal.ts'
 import type { Project } from '../../workspace/project.ts'
-import { type CommonFlags, openProject, paint, report } from '../io.ts'
+import { type CommonFlags, openProject, paint, report, warn } from '../io.ts'
 
 interface Flags extends CommonFlags {
   since?: string
@@ -15,7 +15,7 @@ interface Flags extends CommonFlags {
 
 export function run(flags: Flags): void {
   const { project } = openProject(flags)
-  for (const { error } of project.recordFaults) process.stderr.write(`contextia: ${error.message}\n`)
+  for (const { error } of project.recordFaults) warn(error.message)
   const testRun = flags.results && readTestRun(project, flags.results)
   const moved = flags.since === undefined ? undefined : findLosses(project, flags.since)
   report(flags, { ...measureStatus(project, testRun), moved }, (status) => {

@@ -1,8 +1,7 @@
 // Tests in the languages for which there is no parser here. A test is known by its first line and the attributes above
 // it, and runs over all that is indented further. A new language is a new row of DIALECTS.
 import { ANY_TEXT, type Test } from '../../model/test.ts'
-import { findComments, findStrings } from '../comments.ts'
-import { blankOut } from '../declarations.ts'
+import { blankOut, findComments, findStrings } from '../comments.ts'
 import type { Region } from '../languages.ts'
 
 interface Dialect {

@@ -1,7 +1,7 @@
 // Tests in JavaScript and TypeScript: the calls that vitest, Jest, Mocha, node:test and Playwright have in common.
 import type { CallExpression, Node } from '@babel/types'
 import { ANY_TEXT, type Test } from '../../model/test.ts'
-import { blankOut } from '../declarations.ts'
+import { blankOut } from '../comments.ts'
 import { childrenOf } from '../script-declarations.ts'
 import { findScriptComments } from '../script-comments.ts'
 import { parseScript } from '../script.ts'
