@@ -11,20 +11,20 @@ const evidence = (page) => page.locator('.evidence:not(.head)')
 test('tells which specs and sections are implemented and tested', async () => {
   const page = await open(copyPlayground())
   await expectLines(page.locator('.tile')).toEqual([
-    '4 of 5 specs implemented',
-    '2 of 5 specs tested',
-    '7 of 12 source files governed',
+    '4 of 5 specs and documents implemented',
+    '3 of 5 specs and documents tested',
+    '8 of 13 source files governed',
     '0 errors, 0 warnings',
   ])
   await page.getByRole('link', { name: 'Coverage' }).click()
   await expectLines(specRows(page)).toEqual([
     'SPEC-HOLDS Holds 0/2 sections Unlinked',
-    'SPEC-SEARCH Catalog search 1/2 sections Implemented only',
     'docs/storage.md Storage format 2/3 sections Implemented only',
     'SPEC-FINES Fines 2/3 sections Implemented and tested',
     'SPEC-LOANS Loans 3/3 sections Implemented and tested',
+    'SPEC-SEARCH Catalog search 2/2 sections Implemented and tested',
   ])
-  await page.getByRole('button', { name: 'Implemented and tested 2' }).click()
+  await page.getByRole('button', { name: 'Implemented and tested 3' }).click()
   await specRows(page).first().press('Enter')
   await expectLines(evidence(page)).toEqual([
     'Anywhere in it src/loans/fines.ts:8 fineInCents test/loans.test.ts:19 Implemented and tested',
@@ -79,7 +79,7 @@ test('counts headings as sections, and as items only what is meant to be linked'
 
 const DOCUMENTS = {
   'docs/loans.md': '# Loans\n\n## Renewal\n\nA loan is renewed twice.\n',
-  'docs/fines.md': '# Fines\n\n## Rate\n\n`fineInCents` charges a penalty of twenty cents for each overdue day.\n',
+  'docs/fines.md': '# Fines\n\n## Rate\n\nThe fine in cents is a penalty of twenty cents for each overdue day.\n',
   'docs/holds.md': '# Holds\n\n## Queue\n\nFirst come, first served.\n',
   'src/loans.ts': '// @spec docs/loans.md#renewal\n',
   'src/fines.ts': '/** The penalty for each overdue day, in cents. */\nexport function fineInCents() {}\n',
@@ -97,8 +97,8 @@ test("counts the documents beside linked ones as unlinked, with suggest's candid
   await expectLines(page.locator('.tile').first()).toEqual(['2 of 5 specs implemented'])
   await goTo(page, '#coverage&show=unlinked', 'Coverage')
   await expectLines(specRows(page)).toEqual([
-    'docs/fines.md Fines 0/1 section Unlinked',
-    'docs/holds.md Holds 0/1 section Unlinked',
+    'docs/fines.md Fines 1 likely file 0/1 section Unlinked',
+    'docs/holds.md Holds 1 likely file 0/1 section Unlinked',
     'features/shelf/README.md Shelf Unlinked',
   ])
   await expectLines(panel(page, 'Not counted as specs').locator('.id')).toEqual(['docs/CHANGELOG.md', 'docs/index.md'])
@@ -161,11 +161,7 @@ test('puts specs before plain documents, and says which documents are no specs, 
 test('shows a spec without annotations its likely files, and no weak guess', async () => {
   const root = makeProject({
     ...spec('SPEC-FINES', '', DOCUMENTS['docs/fines.md']),
-    ...spec(
-      'SPEC-NOTICES',
-      '',
-      '## Letters\n\nA letter tells the reader the penalty for each overdue day, from `fineInCents`.',
-    ),
+    ...spec('SPEC-NOTICES', '', '## Letters\n\nA letter tells the reader the penalty for each overdue day.'),
     'src/fines.ts': DOCUMENTS['src/fines.ts'],
   })
   const { suggestions } = JSON.parse(contextia(root, ['suggest', '--json']).stdout)
@@ -237,7 +233,7 @@ test('accounts for every ungoverned file', async () => {
     'src/ui/desk.ts Governed',
   ])
   await page.goBack()
-  await page.getByRole('link', { name: '7 of 14 source files governed' }).click()
+  await page.getByRole('link', { name: '8 of 15 source files governed' }).click()
   await arrive(page, 'All files')
   await expectLines(panel(page, 'Files').getByRole('link')).toEqual(ungoverned.sort())
 })

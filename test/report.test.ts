@@ -101,7 +101,7 @@ describe('the page', () => {
       ...Object.entries(index.paths).map(([file, name]) => [`#file=${file}`, name]),
       ['#bundles', 'index.md'],
     ]
-    expect(views).toHaveLength(10)
+    expect(views).toHaveLength(11)
     for (const [hash, name] of views) {
       await page.evaluate((to) => (location.hash = to), hash)
       await expect
@@ -207,7 +207,7 @@ describe('the page', () => {
     await press('4')
     await arrive(page, 'Problems')
     await press('/', 'Escape')
-    await expectLines(page.getByRole('status')).toEqual(['23 artifacts, 14 files'])
+    await expectLines(page.getByRole('status')).toEqual(['23 artifacts, 15 files'])
   })
 
   test('follows light and dark, and its policy forbids requests', async () => {

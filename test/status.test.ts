@@ -23,7 +23,7 @@ test('counts artifacts, coverage and findings', () => {
     unreviewed: [],
     annotations: 2,
     findings: { errors: 0, warnings: 1, infos: 0, accepted: 0, fixed: 0 },
-    coverage: { specs: 2, implemented: 1, tested: 1, files: 3, governed: 2 },
+    coverage: { specs: 2, documents: 0, implemented: 1, tested: 1, files: 3, governed: 2 },
     output: { folder: 'dist/context', state: 'missing' },
   })
   expect(contextia(root, ['status']).output.split('\n')).toEqual([

@@ -12,7 +12,7 @@ export function copyPlayground(changes = {}) {
   const root = makeProject()
   cpSync(join(REPO, 'playground'), root, {
     recursive: true,
-    filter: (path) => !/^(dist|node_modules)$/.test(basename(path)),
+    filter: (path) => !/^(dist|node_modules|junit\.xml)$/.test(basename(path)),
   })
   return writeFiles(root, changes)
 }
@@ -28,8 +28,8 @@ export function useReports() {
   })
   afterAll(() => browser?.close())
 
-  return async function open(root, hash = '', { viewport = { width: 1360, height: 900 }, env = {} } = {}) {
-    expect(contextia(root, ['report'], { env }).output).toBe(`Wrote ${REPORT}\n`)
+  return async function open(root, hash = '', { viewport = { width: 1360, height: 900 }, env = {}, flags = [] } = {}) {
+    expect(contextia(root, ['report', ...flags], { env }).output).toBe(`Wrote ${REPORT}\n`)
     const url = pathToFileURL(join(root, REPORT)).href
     const page = await browser.newPage({ viewport })
     const surprises = []
