@@ -226,6 +226,12 @@ describe('adr', () => {
     ['Status: Accepted, superseded by ADR 2', true],
     ['| Status | Date |\n|:--|:--|\n| Superseded by [ADR-0002](0002-b.md) | 2025-01-19 |', true],
     ['## Status\n\n| Date | Status |\n|-|-|\n| 2024-01-01 | Accepted |\n| 2025-01-01 | Superseded by ADR 2 |', true],
+    ['**Status:** Accepted\n**Superseded by:** [ADR-0002](0002-b.md)', true],
+    ['| Status | Accepted |\n|-|-|\n| Superseded by | ADR-0002 |', true],
+    ['## Status\n\n- [x] Accepted\n- [x] Superseded by ADR-0002', true],
+    ['| Status | Accepted |\n|-|-|\n| Superseded by | N/A |', false],
+    ['## Status\n\nAccepted\n\nSuperseded by: -', false],
+    ['## Status\n\n- [x] Accepted\n- [ ] Superseded by ADR-0002', false],
     ['Status: Accepted, partially superseded by ADR 2', false],
     ['Status: Superseded in part by ADR 2', false],
     ['Status: Accepted (the cache section is superseded by ADR 2)', false],
@@ -248,6 +254,17 @@ describe('adr', () => {
       'a.ts': '// @decision ADR-0001\n',
     }
     expect((await summarize(makeProject(files))).findings).toEqual(findings)
+  })
+
+  test.each([
+    '# A\n\n## Status\n\n- [ ] Proposed\n- [x] Rejected',
+    '# A\n\nStatus: Accepted → Deprecated',
+    '# A\n\n## Status\n\n- 2024-01-01: Accepted\n- 2025-01-01: Deprecated',
+    '# A\n\nStatus: Withdrawn <!-- see the minutes -->',
+    '---\nstatus: accepted\nsuperseded_by: 0002\n---\n# A',
+  ])('%j is retired', async (text) => {
+    const files = { ...records('0002-b.md'), 'adr/0001-a.md': `${text}\n`, 'a.ts': '// @decision ADR-0001\n' }
+    expect((await summarize(makeProject(files))).findings).toEqual(['retired-link a.ts:1:14'])
   })
 
   test('tells categories apart by their folder where a number repeats', async () => {

@@ -260,6 +260,7 @@ describe('--write comments', () => {
         'job.sh': '#!/bin/sh\n#SBATCH --time=1\n',
         'strict.js': "'use strict'\n/** Pays back. */\n",
       },
+      'its own lines': { 'tests/a.sh': '', 'usage.sh': 'tail -n +4 "$0"\n' },
       migration: { 'db/migrate/1_a.rb': '', 'V1__refund.java': '' },
       generated: {
         'a.ts': '// Made by a tool: do not edit by hand\n\n',

@@ -63,7 +63,9 @@ describe('init', () => {
       'archive/CONTRIBUTING.md': 'Old.\n',
     }
     const live = { 'backup-service/adr/0002-a.md': record }
-    expect(sourcesOf({ ...copies, ...pages('archive/design'), ...live })).toEqual(['adr backup-service/adr'])
+    expect(sourcesOf({ ...copies, ...pages('archive/design'), ...pages('core/integration-tests'), ...live })).toEqual([
+      'adr backup-service/adr',
+    ])
   })
 
   test('reads back nothing that it wrote', () => {

@@ -1,4 +1,5 @@
 // The status of an architecture decision record, which each template states in its own way.
+import { byCodeUnit } from '../model/order.ts'
 import { withoutCode } from '../parse/blocks.ts'
 import { MAX_STATUS_LENGTH, normalizeStatus } from './preset.ts'
 
@@ -9,9 +10,17 @@ export interface StatedStatus {
 
 const STATUS_LINE = /^(?:[*>-] +|#{1,6} +)?\**status\**:\** *([^\s*].*|\*+\w.*)|^\| *\**status[:* ]*\|([^|]+)/i
 const STATUS_HEADING = /^(?:#{1,6} +)?\**status[:*]*$/i
+/** The first heading below a record's title and its facts. */
+const BODY_HEADING = /^#{2,6} (?!meta|.*\b(?:history|changelog)$)/i
+const TICK = /^\W*\[x\]/i
 const TABLE_RULE = /^\|? *:?-+:? *\|/
 /** A status that starts with one of these words is cut down to it: a date or a reason may follow. */
 const KNOWN_STATUS = /^(accepted|proposed|draft|rejected|deprecated|obsolete|revoked)\b(?!.*\|)/
+const TURNED_DOWN = /^(withdrawn|declined|abandoned)\b/
+const LEADING_DATE = /^\W*(\d{4}-\d\d-\d\d)\W*/
+/** A field of its own, which a template may leave as "N/A". */
+const SUCCESSOR_FIELD = /^\W*super[sc]eded[-_ ]by\b(.*)/i
+const NO_SUCCESSOR = /^(\W*|\W*(n\/?a|none|nothing|tbd|null)\b.*)$/i
 /** adr-tools writes "Superceded". */
 const SUPERSEDED = /super[sc]eded|(?:replaced|obsoleted)(?= by\b)/i
 const IN_PART = /\b(?:partially|partly|in parts?)\b|\(partial\)/i
@@ -30,31 +39,60 @@ export function readSupersession(text: string): string | undefined {
 
 /** In the words that the rest of the compiler knows: only a record that is replaced as a whole starts with `superseded`. */
 export function toStatus(text: string): string {
-  const status = normalizeStatus(text)
+  const steps = text
+    .split(/→|-+>|=>/)
+    .map((step) => normalizeStatus(step.replace(LEADING_DATE, '')).replace(TURNED_DOWN, 'rejected'))
+  // Of "Accepted → Deprecated", the last counts.
+  const status =
+    steps.findLast((step) => KNOWN_STATUS.test(step) || step.search(SUPERSEDED) === 0) ?? normalizeStatus(text)
   if (status.search(SUPERSEDED) !== 0) return KNOWN_STATUS.exec(status)?.[1] ?? status
   return readSupersession(text) === undefined ? 'partially superseded' : status.replace(SUPERSEDED, 'superseded')
 }
 
 export function findStatus(text: string): StatedStatus | undefined {
-  const lines = withoutCode(text.split('\n')).map((line, at) => ({
-    text: line.slice(0, MAX_STATUS_LENGTH).trimEnd(),
-    line: at + 1,
-  }))
-  // A table's head names a column; only in a later row is "Status" followed by one.
-  const isTableHead = (index: number) => TABLE_RULE.test(lines[index + 1]?.text ?? '')
+  // What a template offers and the author has not chosen is blanked.
+  const isUnchosen = (line: string) =>
+    /^\W*\[ \]/.test(line) || NO_SUCCESSOR.test(SUCCESSOR_FIELD.exec(line)?.[1] ?? 'a successor')
+  const lines = withoutCode(text.split('\n')).map((line, at) => {
+    const start = line.slice(0, MAX_STATUS_LENGTH).trimEnd()
+    return { text: isUnchosen(start) ? '' : start, line: at + 1 }
+  })
+  return findSuccessorField(upTo(lines, BODY_HEADING)) ?? findStatusField(lines)
+}
+
+/** Tools add "Superseded by" and leave the earlier status as it was. */
+function findSuccessorField(lines: StatedStatus[]): StatedStatus | undefined {
+  return lines
+    .map(({ text, line }) => ({ text: text.replace(SUCCESSOR_FIELD, 'Superseded by$1'), line }))
+    .find(({ text }) => /^Superseded by\W*(adr|\d|\[)/i.test(text) && supersedesAll(text))
+}
+
+function findStatusField(lines: StatedStatus[]): StatedStatus | undefined {
+  // A table's head names a column, unless the table has no head of its own and opens with `| Status | Accepted |`.
+  const isTableHead = (index: number) =>
+    TABLE_RULE.test(lines[index + 1]?.text ?? '') && !KNOWN_STATUS.test(toStatus(cellsOf(lines[index]!.text)[1] ?? ''))
   const index = lines.findIndex(
     ({ text: line }, at) => STATUS_HEADING.test(line) || (STATUS_LINE.test(line) && !isTableHead(at)),
   )
   // Further down, a table with such a column is about options or other records.
-  if (index < 0) return findInColumn(upTo(lines, /^#{2,6} (?!meta|.*\b(?:history|changelog)$)/i))
+  if (index < 0) return findInColumn(upTo(lines, BODY_HEADING))
   const inline = STATUS_LINE.exec(lines[index]!.text)
   if (inline) return { text: inline[1] ?? inline[2]!, line: index + 1 }
 
   const section = upTo(lines.slice(index + 1), /^#/)
   const stated = section.filter(({ text: line }) => /\p{L}/u.test(line) && !line.startsWith('<!--'))
-  // Tools add "Superseded by" below the earlier status.
-  const superseded = stated.find(({ text: line }) => /^\W*super[sc]eded by/i.test(line) && supersedesAll(line))
-  return superseded ?? (stated[0]?.text.includes('|') ? findInColumn(section) : undefined) ?? stated[0]
+  const superseded = stated.find(({ text: line }) => SUCCESSOR_FIELD.test(line) && supersedesAll(line))
+  return superseded ?? (stated[0]?.text.includes('|') ? findInColumn(section) : undefined) ?? findLatest(stated)
+}
+
+/** Of a checklist, the last ticked item. Of a list with dates, the newest. Else the first line. */
+function findLatest(stated: StatedStatus[]): StatedStatus | undefined {
+  const ticked = stated.findLast(({ text }) => TICK.test(text))
+  if (ticked) return { ...ticked, text: ticked.text.replace(TICK, '') }
+  const dateOf = ({ text }: StatedStatus) => LEADING_DATE.exec(text)?.[1] ?? ''
+  const isStatus = ({ text }: StatedStatus) => KNOWN_STATUS.test(toStatus(text)) || supersedesAll(text)
+  const history = stated.filter((one) => dateOf(one) && isStatus(one))
+  return history.sort((a, b) => byCodeUnit(dateOf(a), dateOf(b))).at(-1) ?? stated[0]
 }
 
 const supersedesAll = (text: string): boolean => readSupersession(text) !== undefined

@@ -34,7 +34,7 @@ const MIN_PAGE_SHARE = 0.75
 
 /** Folders whose Markdown is the product, test data, a tool's own files, or tells of the past or of work to come. */
 const NO_DOCUMENTS =
-  /(^|\/)(\.[^/]*|[^/]*[-_]prompts|_*(src|tests?|e2e|snapshots?|public|content|blog|_?posts|news|i18n|locales?|translations?|prompts?|skills?|agents|commands|plans?|planning|tasks|drafts|change(set|log)?s?|releases?|release[-_]notes|licen[cs]es|openspec|backlog)_*)\//i
+  /(^|\/)(\.[^/]*|[^/]*[-_](prompts|tests?)|_*(src|tests?|e2e|snapshots?|assets|public|content|blog|_?posts|news|i18n|locales?|translations?|prompts?|skills?|agents|commands|plans?|planning|tasks|drafts|change(set|log)?s?|releases?|release[-_]notes|licen[cs]es|openspec|backlog)_*)\//i
 const ILLUSTRATION = /\.(png|jpe?g|gif|svg|webp|pdf|drawio|excalidraw|puml|mmd)$|(^|\/)\.[^/]*$/i
 
 /** The folders, of any name, that hold little else than pages. */

@@ -1,4 +1,5 @@
 // Files that take no comment whatever their language: a tool writes them, or checks that they stay as they are.
+import { isTestPath } from '../../graph/document-paths.ts'
 import { readText } from '../../workspace/files.ts'
 import { spawnGit } from '../../workspace/git/run.ts'
 import type { Project } from '../../workspace/project.ts'
@@ -21,6 +22,10 @@ const GENERATOR_NOTICE =
 /** How far into a file, in characters, a generator's notice may stand: it may follow a licence. */
 const NOTICE_SIZE = 2000
 
+const SHELL_SCRIPT = /\.(ba|z)?sh$/
+/** As a usage text or an installer does. A test in shell is often run with `sh -v`, and its output compared. */
+const PRINTS_ITSELF = /\b(tail|head|sed|awk|grep|cat|cut)\b.*\$\{?(0|BASH_SOURCE)\b/
+
 const REASONS_BY_ATTRIBUTE: Record<string, string> = { 'linguist-generated': GENERATED, 'linguist-vendored': VENDORED }
 
 /** Gives the reason why one of `files`, with this text, must be left as it is, or nothing. */
@@ -31,7 +36,10 @@ export function findUntouchable(project: Project, files: string[]): FindReason {
   return (file, text) =>
     byAttribute.get(file) ??
     REASONS_BY_PATH.find(([path]) => path.test(file))?.[1] ??
-    (GENERATOR_NOTICE.test(text.slice(0, NOTICE_SIZE)) ? GENERATED : undefined)
+    (GENERATOR_NOTICE.test(text.slice(0, NOTICE_SIZE)) ? GENERATED : undefined) ??
+    (SHELL_SCRIPT.test(file) && (isTestPath(file) || PRINTS_ITSELF.test(text))
+      ? 'A script like this may print its own lines.'
+      : undefined)
 }
 
 /** The reason for each file that `.gitattributes` marks. */
