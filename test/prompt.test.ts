@@ -29,6 +29,13 @@ function startSession(root, agent = 'claude', env = {}) {
   return { send, ask }
 }
 
+test('with much Markdown, says nothing until the index has been made in the background', async () => {
+  const pages = Array.from({ length: 12 }, (_, n) => [`docs/${n}.md`, `# Page\n\n${'Each loan ends.\n'.repeat(6000)}`])
+  const { ask } = startSession(makeProject({ ...SHOP, ...Object.fromEntries(pages) }))
+  expect(ask(REQUEST)).toBe('')
+  await expect.poll(() => ask(REQUEST), { interval: 500, timeout: 90_000 }).toContain('0007-money.md')
+})
+
 test('names what a prompt is about, once until the conversation is cleared', () => {
   const { ask, send } = startSession(makeProject(SHOP))
   expect(ask(REQUEST).match(/docs\/[\w/-]+\.md/g)).toEqual(['docs/adr/0007-money.md'])

@@ -51,6 +51,11 @@ test.each([
     [0, 1],
   ],
   ['a citation', { 'a.test.ts': "// See docs/s.md#due\nit('a', f)" }, [0, 1]],
+  [
+    'a second citation',
+    { 'a.test.ts': "// See docs/s.md#due\nit.skip('a', f)\n// See docs/s.md#due\nit('b', f)" },
+    [0, 1],
+  ],
   ["Rust's tests", { 'a.rs': `fn a() {}\n#[cfg(test)]\nmod tests {\n    ${LINK}\n    fn helper() {}\n}` }, [0, 1]],
   [
     "Rust's code around tests",

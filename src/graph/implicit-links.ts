@@ -142,10 +142,14 @@ export function createImplicitLinks(
   const citationsIn = memoize((file: string): ImplicitLink[] => {
     // Finding a file's comments takes far longer than finding such words in it.
     if (!isSource().has(file) || !sources.shapesIn(file).some((text) => resolveCitation(text, file))) return []
-    const isNew = createNewEdgeTest(graph.annotationsIn(file))
+    const annotations = graph.annotationsIn(file)
+    const isNew = createNewEdgeTest(annotations)
+    // Each test that cites a section is a test of it, with a result of its own.
+    const isOwnTest = ({ line }: Position) =>
+      isTestPath(file) && !annotations.some(({ annotation }) => annotation.line === line)
     return sources.citationsIn(file).flatMap(({ text, ...at }) => {
       const edge = resolveCitation(text, file)
-      return edge && isNew(edge) ? toLink(edge, file, 'cited', at, text) : []
+      return edge && (isNew(edge) || isOwnTest(at)) ? toLink(edge, file, 'cited', at, text) : []
     })
   })
 

@@ -17,6 +17,7 @@ import { type Parsing, readMarkdown } from './parsed-files.ts'
 import type { Project } from './project.ts'
 import { createReader } from './reader.ts'
 import { openSearchCache } from './search-cache.ts'
+import { noteIndexed } from './search-readiness.ts'
 
 interface Listed extends CorpusDocument {
   /** Stands for all that the index holds of it. */
@@ -102,6 +103,7 @@ function createCorpusReader(files: Files): (project: Project) => Corpus {
       last = { key, index: openIndex(getOrCreate(indexes, key, () => indexDocuments(documents))) }
       indexes.save()
     }
+    noteIndexed(project)
     return { documents, index: last.index, reader: createTermReader() }
   }
 

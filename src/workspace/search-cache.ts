@@ -8,6 +8,8 @@ const SPARE = {
   'search-outlines': 50,
   'search-passages': 200,
   'search-index': 0,
+  'search-indexed': 0,
+  'search-indexer': 0,
   'search-scopes': 50,
   'search-rules': 0,
   'search-history': 0,

@@ -8,12 +8,12 @@ import { governorsOf, isForAllFiles } from '../../graph/governors.ts'
 import { TAGGED } from '../../model/annotation.ts'
 import { CONTEXTIA_FOLDER, isMarkdown, type Span } from '../../model/artifact.ts'
 import { type Diagnostic, formatPlace } from '../../model/diagnostic.ts'
-
 import { ContextiaError } from '../../model/error.ts'
 import { contains } from '../../model/spans.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { readIfThere, statIfThere } from '../../workspace/disk.ts'
 import { type Project, withImplicitLinks } from '../../workspace/project.ts'
+import { prepareSearch } from '../../workspace/search-readiness.ts'
 import { findBrokenByEdit } from './broken-links.ts'
 import { type Conversation, withProject } from './conversation.ts'
 import { linesGiven } from './given.ts'
@@ -74,7 +74,7 @@ export function afterRead(event: FileEvent): string {
 
 /** Names the likely documents of a file that nothing governs, but for those that the conversation has heard of. */
 function hint(project: Project, file: string, memory: Memory): string {
-  if (memory.keys.has(answeredKey(file))) return ''
+  if (memory.keys.has(answeredKey(file)) || !prepareSearch(project)) return ''
   const hits = findLikely(project, [file]).filter(
     ({ artifact, span, target }) =>
       !memory.keys.has(`named ${target}`) &&

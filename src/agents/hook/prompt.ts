@@ -8,6 +8,7 @@ import { digest } from '../../model/digest.ts'
 import { contains, overlaps } from '../../model/spans.ts'
 import { createTermReader, type TermReader } from '../../rank/terms.ts'
 import type { Project } from '../../workspace/project.ts'
+import { prepareSearch } from '../../workspace/search-readiness.ts'
 import { type Conversation, withProject } from './conversation.ts'
 import { linesGiven } from './given.ts'
 import type { Memory } from './memory.ts'
@@ -48,7 +49,7 @@ export function pointForPrompt(conversation: Conversation, prompt: string): stri
   if (terms.length < MIN_SHARED_TERMS || memory.keys.has(ownTextKey(prompt))) return ''
 
   function answer(project: Project): string {
-    if (!project.config.hookPrompt) return ''
+    if (!project.config.hookPrompt || !prepareSearch(project)) return ''
     const loaded = conversation.noteInstructions(project)
     const hits = findPointers(project, request, (hit) => !loaded.includes(hit.file) && sharesTerms(hit, terms, reader))
     // The best are chosen first, so that asking the same again does not bring the next best.

@@ -4,6 +4,7 @@ import { renderOverview } from '../../features/overview.ts'
 import { findOutputFolder } from '../../features/status.ts'
 import { isUserFacts } from '../../features/user-facts.ts'
 import { readIndex } from '../../workspace/output-files.ts'
+import { prepareSearch } from '../../workspace/search-readiness.ts'
 import { askForLessons, CAPTURE_KEYS } from './capture.ts'
 import { COMPACTED, type Conversation, withProject } from './conversation.ts'
 import { keyOf, WHOLE } from './given.ts'
@@ -36,6 +37,7 @@ export function startSession(conversation: Conversation, cause: string | undefin
   if (cause !== 'resume') memory.clear(cause === 'compact' ? outlastsCompaction : undefined)
   memory.add([STARTED, HAS_OVERVIEW])
   return withProject(root, (project) => {
+    if (project.config.hookPrompt) prepareSearch(project)
     const request = cause === 'compact' ? askForLessons(project, memory) : ''
     if (project.graph.artifacts.length === 0) return request
     conversation.noteInstructions(project)
