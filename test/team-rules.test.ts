@@ -63,7 +63,9 @@ describe('init', () => {
       'archive/CONTRIBUTING.md': 'Old.\n',
     }
     const live = { 'backup-service/adr/0002-a.md': record }
-    expect(sourcesOf({ ...copies, ...pages('archive/design'), ...live })).toEqual(['adr backup-service/adr'])
+    expect(sourcesOf({ ...copies, ...pages('archive/design'), ...pages('core/integration-tests'), ...live })).toEqual([
+      'adr backup-service/adr',
+    ])
   })
 
   test('reads back nothing that it wrote', () => {
@@ -164,6 +166,18 @@ describe('a guide for all files', () => {
     const root = setUp({ ...FILES, 'b.ts': '// @spec CONTRIBUTING.md#code-of-conduct\n' })
     expect(marksIn(contextia(root, ['context', 'a.ts']).stdout)).toBe('API TESTS')
     expect(contextia(root, ['context', 'b.ts']).stdout).toContain('MARK_CONDUCT')
+  })
+
+  test('holds no edit back, and one about documents governs only Markdown', () => {
+    const root = setUp({
+      'docs/contributing/errors.md': '# Errors\n\nMARK_ERRORS\n',
+      'docs/contributing/documentation-style-guide.md': '# Documents\n\nMARK_PROSE\n',
+      'a.ts': '',
+    })
+    expect(marksIn(contextia(root, ['context', 'a.ts']).stdout)).toBe('ERRORS')
+    expect(marksIn(contextia(root, ['context', 'docs/new.md']).stdout)).toBe('ERRORS PROSE')
+    expect(hook(root, 'claude', use('Write', { file_path: 'b.ts', content: '' }, 'PreToolUse'))).toBe('')
+    expect(marksIn(hook(root, 'claude', use('Read', { file_path: 'a.ts' })))).toBe('ERRORS')
   })
 
   test('does not stand beside each changed file in impact', () => {

@@ -29,7 +29,7 @@ export const isDatedPath = matchesAny(
   ),
   inFolder('completed|done|backlog|issues|wip|ideas|scratch'),
   inFolder('initiatives|epics|sprints|work[-_]?items|tickets|investigations|spikes|research|audits|reports|reviews'),
-  /[-_.](old|orig|bak|backup|summary|analysis|audit|findings|improvements?|investigation|report)\.\w+$/i,
+  /[-_.](old|orig|bak|backup|summary|analysis|audit|findings|improvements?|investigation|report|refactor)\.\w+$/i,
   // Spec Kit's notes on a feature, which lie beside its spec.
   /(^|\/)specs\/\d{3,}-[^/]+\/(?!spec\.md$)/,
   /(^|\/)rfc-[^/]*$/i,
@@ -55,8 +55,11 @@ export const isManualPath = matchesAny(
 )
 
 export const isTestPath = matchesAny(
-  inFolder('tests?|_tests__|e2e(?:-tests)?|testdata|_*fixtures_*'),
-  /[._](test|spec)\.\w+$|(^|\/)test_[^/]*\.py$/,
+  inFolder('tests?|_tests__|e2e(?:-tests)?|cypress|testdata|_*fixtures_*'),
+  /[._](test|spec|unittest|test-d|e2e-spec)\.\w+$|\.(cy|e2e)\.[jt]sx?$/,
+  /(^|\/)(test_[^/]*\.(py|rb|c|cpp)|(conftest|tests)\.py|tests\.rs)$|_tests\.(py|rs)$/,
+  // `LoanTest.java`, and the folders `Loans.Tests/` and `androidTest/`.
+  /[a-z\d](Tests?|IT)\.(java|kt|scala|groovy|cs|php|swift)$|[a-z.]Tests\/|(^|\/)src\/[a-z]+Test\//,
 )
 
 /** What lies there stands for a user's project, whose files have the same names as the ones that documents tell users about. */
