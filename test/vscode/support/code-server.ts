@@ -40,7 +40,8 @@ beforeAll(async () => {
   if (installed.status !== 0) throw new Error(`${installed.output || 'code-server was not found.'}\n${MISSING}`)
 
   const flags = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust', '--disable-proxy']
-  // In a process group of its own, so that its extension hosts end with it.
+  // In a process group of its own, so that its extension hosts end with it. If the tests are killed, it ends by itself.
+  flags.push('--idle-timeout-seconds', '300')
   const server = spawn('code-server', ['--bind-addr', '127.0.0.1:0', ...flags], { env, detached: true })
   const exited = new Promise((resolve) => server.on('exit', resolve))
   stop = () => (server.exitCode === null && process.kill(-server.pid, 'SIGKILL'), exited)
