@@ -158,7 +158,7 @@ test('a quick fix mends the link under the cursor, or says which it mends', asyn
   const { root, editor } = await openLibrary()
   /** The first press may come to nothing in a file that has just been opened. */
   async function listFixes() {
-    const list = editor.page.locator('.action-widget')
+    const list = editor.page.locator('.action-widget .action').first()
     if (!(await list.isVisible())) await editor.keyboard.press('ControlOrMeta+.')
     await list.waitFor({ timeout: 5000 })
     return (await editor.textsOf('.action-widget .action .title')).filter((text) => /Change/.test(text))
