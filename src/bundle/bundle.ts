@@ -2,7 +2,7 @@ import type { Span } from '../model/artifact.ts'
 import type { IndexBundle, IndexItem } from '../model/output.ts'
 import { contains } from '../model/spans.ts'
 import { escapeArtifactTags } from './artifact-text.ts'
-import { fit, isRanked } from './fit.ts'
+import { fit, hasFoundSpecs, isRanked } from './fit.ts'
 import { listFurther } from './further.ts'
 import { fitListings, keepToShare, type Listing, sizeOfListings } from './listing.ts'
 import type { RenderCache } from './render-cache.ts'
@@ -25,13 +25,13 @@ export interface BundlePlan {
 }
 
 /** The share of the budget for naming further sections. A title costs a tenth of a short section's text. */
-const FURTHER_SHARE = 1 / 4
+const FURTHER_SHARE = { alone: 1 / 4, besideSpecs: 1 / 10 }
 const MIN_FURTHER = 60
 
 export function assemble(plan: BundlePlan, renderCache: RenderCache): Bundle {
   const { opening, choices, budget, listings = [], listingShare = 0, further = [], linesLeft } = plan
   const room = budget - renderCache.count(opening)
-  const maxFurther = Math.max(MIN_FURTHER, budget * FURTHER_SHARE)
+  const maxFurther = Math.max(MIN_FURTHER, budget * FURTHER_SHARE[hasFoundSpecs(choices) ? 'besideSpecs' : 'alone'])
   const reserve =
     sizeOfListings(listings, Math.floor(budget * listingShare), renderCache) +
     sizeOfListings([listFurther(further, [], maxFurther, renderCache)], maxFurther, renderCache)

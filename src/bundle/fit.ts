@@ -20,7 +20,7 @@ export interface Fitted {
 const SEARCH_SHARE = 1 / 2
 
 /** Of that same room, the most that conventions take. Measured on the cases in docs/search.md. */
-const CONVENTION_SHARE = 0.8
+const CONVENTION_SHARE = { alone: 0.8, besideSpecs: 0.3 }
 
 /** Implicit links get what the declared ones leave. If those are too long to come whole anyway, they get this much. A guess. */
 const MENTION_SHARE = 1 / 4
@@ -51,6 +51,10 @@ export function fit(choices: Choice[], size: number, reserve: number, renderCach
 /** Only what ranks high enough of it is given, and it need not be named: a find of search, or a document of conventions. */
 export const isRanked = ({ reason, isBare, asked, sections }: Choice): boolean =>
   reason === 'search' || (isBare === true && asked === 'sections' && sections.length === 0)
+
+/** A spec's requirement that matches a request is needed far more often than one more convention or title. */
+export const hasFoundSpecs = (choices: Choice[]): boolean =>
+  choices.some(({ artifact, claims }) => artifact.type === 'spec' && claims.some(({ by }) => by === 'search'))
 
 const isByRank = ({ by }: Claim): boolean => by === 'search' || by === 'convention'
 
@@ -93,7 +97,8 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
 
   const named = others.filter((slot) => !isOmitted(slot))
   const searched = [...named, ...slots.filter(({ choice }) => isRanked(choice))]
-  serveClaims(room, searched, ['convention'], reserve + (room.left - reserve) * (1 - CONVENTION_SHARE))
+  const conventionShare = CONVENTION_SHARE[hasFoundSpecs(choices) ? 'besideSpecs' : 'alone']
+  serveClaims(room, searched, ['convention'], reserve + (room.left - reserve) * (1 - conventionShare))
   const hasDeclaredText = named.some(({ choice }) => choice.asked !== 'meta')
   if (hasDeclaredText) serveClaims(room, searched, ['search'], reserve + (room.left - reserve) * (1 - SEARCH_SHARE))
   const mentioned = named.filter(({ choice }) => choice.reason === 'mention')
