@@ -26,12 +26,10 @@ const toCommonJs = {
   }),
 }
 
-/**
- * Libraries that are published only as ES modules, and that src/model/libraries.ts loads with `require`. On Node 20 that
- * bypasses Yarn 4's Plug'n'Play, and their own imports are not found (https://github.com/yarnpkg/berry/issues/6646).
- * So the package holds each as one CommonJS file.
- */
-const CONVERTED = [
+/** The libraries that src/model/libraries.ts loads from `dist/libraries/`, where each is one CommonJS file. */
+const BUNDLED = [
+  // These are published only as ES modules. On Node 20, `require` of one bypasses Yarn 4's Plug'n'Play, and its own
+  // imports are not found (https://github.com/yarnpkg/berry/issues/6646).
   '@exodus/bytes/encoding-lite.js',
   '@exodus/bytes/single-byte.js',
   'chokidar',
@@ -39,25 +37,48 @@ const CONVERTED = [
   'stemmer',
   'stubborn-utils',
   'unbash',
+  // These are a small part of a large package.
+  'gpt-tokenizer/encoding/o200k_base',
+  'jschardet',
 ]
 
-/** Ships the licence of each package whose code is in those files. */
-const copyLicences: Plugin = {
+const require = createRequire(import.meta.url)
+
+/** The tokenizer's 200,000 tokens load faster as JSON than as the array literal that they are published in. */
+const tokensAsJson: Plugin = {
+  name: 'tokens-as-json',
+  setup(build) {
+    build.onLoad({ filter: /bpeRanks.o200k_base\.js$/ }, ({ path }) => {
+      const json = JSON.stringify((require(path) as { default: unknown }).default)
+      return { contents: `export default JSON.parse(${JSON.stringify(json)})` }
+    })
+  },
+}
+
+const PACKAGE_FOLDER = /.*node_modules\/(?:@[^/]+\/)?[^/]+/
+/** @modelcontextprotocol/server 2.6 has other packages bundled into it. A comment marks where each of their files starts. */
+const INLINED_PACKAGE = /^\/\/#region .*(node_modules\/(?:@[^/]+\/)?[^/]+)/gm
+
+/** Writes `LICENSES.txt` into `outDir`, with the licence of each package whose code the build has bundled. */
+const copyLicences = (outDir: string): Plugin => ({
   name: 'copy-licences',
   setup(build) {
     build.onEnd(({ metafile }) => {
-      const folders = Object.keys(metafile!.inputs).flatMap(
-        (file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
-      )
+      const folders = Object.keys(metafile?.inputs ?? {})
+        .filter((file) => PACKAGE_FOLDER.test(file))
+        .flatMap((file) => [
+          PACKAGE_FOLDER.exec(file)![0],
+          ...Array.from(readFileSync(file, 'utf8').matchAll(INLINED_PACKAGE), ([, folder]) => folder!),
+        ])
       const licences = [...new Set(folders)].sort().map((folder) => {
         const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name))
         return `# ${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(`${folder}/${file}`, 'utf8')}`
       })
-      mkdirSync('dist/libraries', { recursive: true })
-      writeFileSync('dist/libraries/LICENSES.txt', licences.join('\n'))
+      mkdirSync(outDir, { recursive: true })
+      writeFileSync(`${outDir}/LICENSES.txt`, licences.join('\n'))
     })
   },
-}
+})
 
 const forNode: Options = {
   target: 'node20',
@@ -78,22 +99,22 @@ rmSync('dist', { recursive: true, force: true })
 export default defineConfig([
   { ...forNode, entry: EXPORTS.map((name) => `src/${name}.ts`), format: 'esm', dts: true },
   // The CLI starts on every hook call. As CommonJS, it skips Node's slower ESM loader.
+  // The MCP SDK and zod are devDependencies, so they are bundled, into the chunk that only `contextia mcp` loads.
   {
     ...forNode,
     entry: ['src/cli.ts'],
     format: 'esm',
     outExtension: () => ({ js: '.cjs' }),
     plugins: [toCommonJs],
+    esbuildPlugins: [copyLicences('dist')],
     define: { ...forNode.define, 'import.meta.url': '__filename' },
   },
   {
     ...forNode,
-    entry: Object.fromEntries(
-      CONVERTED.map((name) => [parse(name).name, createRequire(import.meta.url).resolve(name)]),
-    ),
+    entry: Object.fromEntries(BUNDLED.map((name) => [parse(name).name, require.resolve(name)])),
     outDir: 'dist/libraries',
     format: 'cjs',
-    esbuildPlugins: [copyLicences],
+    esbuildPlugins: [tokensAsJson, copyLicences('dist/libraries')],
   },
   { ...forBrowser, entry: ['src/reporters/html/browser/report.ts'], format: 'esm' },
   { ...forBrowser, entry: ['src/plugin/browser/*-overlay.ts'], format: 'iife', globalName: 'contextiaOverlay' },

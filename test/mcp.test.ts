@@ -226,8 +226,20 @@ test('user facts come with bundles and the index, unless --no-user is given', as
 
 test('only this command loads the SDK', () => {
   const root = makeProject(LIBRARY)
-  expect(traced(root, ['mcp'], { input: '' }).touched).toContain('/@modelcontextprotocol/')
-  expect(traced(root, ['context', 'TASK-1']).touched).not.toContain('/@modelcontextprotocol/')
+  const loadsSdk = (...args) =>
+    traced(root, args, { input: '' })
+      .touched.split('\n')
+      .some((file) => file.endsWith('.cjs') && readFile('', file).includes('node_modules/@modelcontextprotocol/'))
+  expect([loadsSdk('mcp'), loadsSdk('context', 'TASK-1'), loadsSdk('hook')]).toEqual([true, false, false])
+})
+
+test.each(['while it runs', 'as it ends'])('saves its caches %s', async (when) => {
+  const root = makeProject({ ...LIBRARY, 'package.json': '{}' })
+  const { client, call } = await connect(root)
+  await call('load_context', { target: 'TASK-1' })
+  if (when === 'as it ends') await client.close()
+  await expect.poll(() => readFile(root, 'node_modules/.cache/contextia/parses'), { timeout: 10_000 }).toBeDefined()
+  expect(traced(root, ['context', 'TASK-1']).touched).not.toMatch(/\/yaml\/|markdown-it/)
 })
 
 test('takes places, several targets, changes and a query, and ranks sections', async () => {

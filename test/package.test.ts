@@ -1,5 +1,5 @@
 // The package as a user gets it: installed by npm, pnpm or Yarn, outside this checkout.
-import { cpSync, existsSync, readdirSync } from 'node:fs'
+import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
@@ -9,6 +9,7 @@ import manifest from '../package.json'
 import { ENV, git, makeProject, readFile, REPO, run, writeFiles } from './support/project.ts'
 
 const INSTALL_MS = 900_000
+const MAX_INSTALL_BYTES = 30_000_000
 const RULE = 'A loan lasts three weeks.'
 
 function succeed(cwd, command, ...args) {
@@ -76,18 +77,27 @@ function askHook(root, cwd, file) {
   return JSON.parse(stdout).hookSpecificOutput.additionalContext
 }
 
+test('an install takes at most 30 MB, and has the licences of what is bundled', { timeout: INSTALL_MS }, () => {
+  const root = makeProject({ 'package.json': '{}' })
+  succeed(root, 'npm', 'install', '--prefer-offline', '--no-audit', pack())
+  const modules = join(root, 'node_modules')
+  expect(Object.keys(JSON.parse(readFile(modules, '.package-lock.json')).packages).length).toBeLessThanOrEqual(100)
+  // As on a disk, where each file and folder fills whole blocks.
+  const sizes = readdirSync(modules, { recursive: true }).map(
+    (name) => Math.ceil(lstatSync(join(modules, name)).size / 4096) * 4096,
+  )
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(MAX_INSTALL_BYTES)
+
+  const licences = ['', 'libraries/'].map((folder) => readFile(modules, `${manifest.name}/dist/${folder}LICENSES.txt`))
+  for (const name of ['gpt-tokenizer', 'jschardet', '@modelcontextprotocol/server', 'zod', 'ajv'])
+    expect(licences.join('')).toContain(`# ${name}\n\n${readFile(REPO, `node_modules/${name}/LICENSE`)}`)
+})
+
 test(
   'from the packed package, one rule reaches a newcomer by file, by hook and by MCP',
   { timeout: INSTALL_MS },
   async () => {
-    const tarball = pack()
-    const alone = makeProject({ 'package.json': '{}' })
-    succeed(alone, 'npm', 'install', '--prefer-offline', '--no-audit', tarball)
-    expect(
-      Object.keys(JSON.parse(readFile(alone, 'node_modules/.package-lock.json')).packages).length,
-    ).toBeLessThanOrEqual(100)
-
-    const root = makeViteApp(tarball)
+    const root = makeViteApp(pack())
     const npx = (...args) => succeed(root, 'npx', '--no-install', ...args)
 
     npx('contextia', 'init', '--agents', 'claude')

@@ -5,10 +5,11 @@ import type { ResultLimit } from '../features/result-limit.ts'
 import { isOutside } from '../model/paths.ts'
 import { printable } from '../model/wording.ts'
 import { colorsFor } from '../reporters/terminal.ts'
-import { type Compiler, type CompilerOptions, createCompiler } from '../workspace/compiler.ts'
+import type { Compiler, CompilerOptions } from '../workspace/compiler.ts'
 import { fromRoot, realPath } from '../workspace/disk.ts'
 import type { Project } from '../workspace/project.ts'
 import { resolveRoot } from '../workspace/root.ts'
+import { createSavingCompiler } from '../workspace/saving-compiler.ts'
 import { takeTurn } from '../workspace/turns.ts'
 import { withProgress } from './progress.ts'
 
@@ -47,11 +48,8 @@ export const resultLimit = ({ json }: CommonFlags): ResultLimit | undefined => (
 
 export function openProject(flags: CommonFlags & CompilerOptions): { project: Project; compiler: Compiler } {
   return withProgress((onProgress) => {
-    const compiler = createCompiler(resolveRoot(flags.root), { ...flags, onProgress })
-    const project = compiler.load()
-    // What a command goes on to count or parse is worth keeping too.
-    process.once('exit', () => compiler.saveCache())
-    return { project, compiler }
+    const compiler = createSavingCompiler(resolveRoot(flags.root), { ...flags, onProgress })
+    return { project: compiler.load(), compiler }
   })
 }
 

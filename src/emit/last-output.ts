@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { INDEX_FILE } from '../model/output.ts'
 import { fromRoot, readIfThere } from '../workspace/disk.ts'
-import { anyCacheFolder } from '../workspace/own-folders.ts'
+import { localFolder } from '../workspace/own-folders.ts'
 import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
 
 function locateNote(root: string): string | undefined {
-  const folder = anyCacheFolder(root)
+  const folder = localFolder(root)
   return folder && join(folder, 'output-folder')
 }
 

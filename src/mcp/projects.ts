@@ -5,8 +5,9 @@ import type { McpServer } from '@modelcontextprotocol/server'
 import { refreshDrift } from '../features/drift/refresh.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { createCheckoutFinder } from '../workspace/checkouts.ts'
-import { type Compiler, createCompiler } from '../workspace/compiler.ts'
+import type { Compiler } from '../workspace/compiler.ts'
 import type { Project } from '../workspace/project.ts'
+import { createSavingCompiler } from '../workspace/saving-compiler.ts'
 
 const ROOTS_TIMEOUT_MS = 2000
 
@@ -26,6 +27,6 @@ export function createProjectLoader({ server }: McpServer, root: string): (words
     const paths = words.flat().filter((word): word is string => typeof word === 'string' && isAbsolute(word))
     const chosen = firstCheckout(paths) ?? firstCheckout(await listRoots()) ?? root
     refreshDrift(chosen)
-    return getOrCreate(compilers, chosen, () => createCompiler(chosen)).load()
+    return getOrCreate(compilers, chosen, () => createSavingCompiler(chosen)).load()
   }
 }

@@ -33,7 +33,7 @@ import { lazy } from './maps.ts'
 
 const require = createRequire(import.meta.url)
 const library = <T>(name: string): (() => T) => lazy(() => require(name) as T)
-/** A library that is published only as ES modules. tsup.config.ts makes a CommonJS file of it, and says why. */
+/** A library that ships in this package, as one CommonJS file. tsup.config.ts says why. */
 const converted = <T>(name: string): (() => T) => library<T>(`#dist/libraries/${name}.cjs`)
 
 export const babel = library<typeof Babel>('@babel/parser')
@@ -48,7 +48,7 @@ export const getTsconfig = library<typeof GetTsconfig>('get-tsconfig')
 export const githubSlugger = converted<typeof Slugger>('github-slugger')
 export const grayMatter = library<typeof GrayMatter>('gray-matter')
 export const ignore = library<typeof Ignore>('ignore')
-export const jschardet = library<typeof Jschardet>('jschardet')
+export const jschardet = converted<typeof Jschardet>('jschardet')
 export const jsonc = library<typeof Jsonc>('jsonc-parser')
 export const levenshtein = library<typeof Levenshtein>('fastest-levenshtein')
 export const lockfile = library<typeof Lockfile>('proper-lockfile')
@@ -61,7 +61,7 @@ export const picomatch = library<typeof Picomatch>('picomatch/posix')
 export const singleByte = converted<typeof SingleByte>('single-byte')
 export const stemmer = converted<typeof Stemmer>('stemmer')
 export const stubborn = converted<typeof Stubborn>('stubborn-utils')
-export const tokenizer = library<typeof Tokenizer>('gpt-tokenizer/encoding/o200k_base')
+export const tokenizer = converted<typeof Tokenizer>('o200k_base')
 export const toml = library<typeof Toml>('smol-toml')
 export const writeFileAtomic = library<typeof WriteFileAtomic>('write-file-atomic')
 export const yaml = library<typeof Yaml>('yaml')

@@ -62,6 +62,8 @@ export const INDEX_FILE = 'index.json'
 export const MANIFEST_FILE = '.manifest.json'
 /** In the output folder, where a new sub-folder is filled before it gets its name. */
 export const STAGING_NAME = '.contextia.tmp'
+/** The sub-folder of `cache_dir` that holds the caches. */
+export const CACHE_NAME = 'contextia.cache'
 export const REPORT_FILE = 'contextia-report.html'
 export const POINTER = 'Same as '
 export const NO_BUNDLE = 'No bundle: '

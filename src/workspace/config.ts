@@ -32,6 +32,8 @@ const addSourcePaths: Setter = (config, field) => config.sourcePaths.push(...asG
 
 export const SETTINGS: Record<string, Setter> = {
   out_dir: (config, field) => (config.outDir = asText(field).replaceAll('\\', '/')),
+  // Only checked here: cache-dir.ts reads it. As a part of `Config`, it would change the digest in `index.json`.
+  cache_dir: (_, field) => asText(field),
   'project.source_paths': addSourcePaths,
   'paths.source': addSourcePaths,
   'paths.test'(config, field) {

@@ -4,7 +4,7 @@ import type { Config } from '../model/config.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { LIMITS } from '../model/limits.ts'
 import { lazy } from '../model/maps.ts'
-import { hasSyncMark, INDEX_FILE, MANIFEST_FILE, REPORT_FILE, STAGING_NAME } from '../model/output.ts'
+import { CACHE_NAME, hasSyncMark, INDEX_FILE, MANIFEST_FILE, REPORT_FILE, STAGING_NAME } from '../model/output.ts'
 import { foldersAbove, isOutside, isWithin } from '../model/paths.ts'
 import { isArtifactName } from '../parse/artifact.ts'
 import { tooLarge, unreadableFile } from '../parse/diagnostics.ts'
@@ -26,7 +26,7 @@ export interface FileList {
 
 /** Emacs locks a file with a dangling symlink, `.#name`, or on Windows with a small file of that name. */
 export const isNeverListed = (name: string): boolean =>
-  ['.git', 'node_modules', STAGING_NAME, REPORT_FILE].includes(name) || name.startsWith('.#')
+  ['.git', 'node_modules', CACHE_NAME, STAGING_NAME, REPORT_FILE].includes(name) || name.startsWith('.#')
 const SCRATCH = /^\.contextia\/(.*\/)?scratch\/$/i
 
 export function listProject(files: Files, config: Pick<Config, 'ignorePatterns'>): FileList {

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, lstatSync, mkdirSync } from 'node:fs
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { digest } from '../model/digest.ts'
+import { openCacheDir } from './cache-dir.ts'
 import { makeFolder } from './ownership.ts'
 import { foldersUpFrom } from './root.ts'
 
@@ -13,22 +14,28 @@ export const findPnpFile = (root: string): string | undefined =>
   [...foldersUpFrom(root)].map((folder) => join(folder, PNP_FILE)).find((file) => existsSync(file))
 
 /** Nothing for a project without a `package.json`. Neither that nor one under Plug'n'Play gains a `node_modules`. */
-export function cacheFolder(root: string): string | undefined {
+function defaultFolder(root: string): string | undefined {
   if (!existsSync(join(root, 'package.json'))) return undefined
   return findPnpFile(root) ? privateTemporaryFolder(digest(root)) : join(root, 'node_modules/.cache/contextia')
 }
 
-/** For what is worth keeping for any project, such as what takes seconds to work out. */
-export const anyCacheFolder = (root: string): string | undefined =>
-  cacheFolder(root) ?? privateTemporaryFolder(digest(root))
+/** For caches that hold on any machine and in any checkout: the user may move these, and restore them elsewhere. */
+export const cacheFolder = (root: string): string | undefined => openCacheDir(root) ?? defaultFolder(root)
+
+/** The same, for what is worth keeping for any project, such as what takes seconds to work out. */
+export const anyCacheFolder = (root: string): string | undefined => openCacheDir(root) ?? localFolder(root)
+
+/** For what is true only of this checkout, such as a conversation's record. `cache_dir` does not move it. */
+export const localFolder = (root: string): string | undefined =>
+  defaultFolder(root) ?? privateTemporaryFolder(digest(root))
 
 /**
- * A folder for what a project's processes must agree on: locks, and notes of writes under way. It lies beside the
- * caches if it can, since two shells may have different temporary folders. Nothing if neither place can be written.
+ * A folder for what a project's processes must agree on: locks, and notes of writes under way. It lies in the project
+ * if it can, since two shells may have different temporary folders. Nothing if neither place can be written.
  */
 export function findSharedFolder(root: string): string | undefined {
-  const cache = cacheFolder(root)
-  return ifWritable(cache && join(cache, 'writers')) ?? ifWritable(privateTemporaryFolder('writers'))
+  const folder = defaultFolder(root)
+  return ifWritable(folder && join(folder, 'writers')) ?? ifWritable(privateTemporaryFolder('writers'))
 }
 
 function ifWritable(folder: string | undefined): string | undefined {

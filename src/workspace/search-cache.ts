@@ -1,6 +1,6 @@
 // The caches of search. They are apart from the compiler's, which every command reads.
 import { type Cache, openCache } from './cache.ts'
-import { anyCacheFolder } from './own-folders.ts'
+import { anyCacheFolder, localFolder } from './own-folders.ts'
 
 /** How many unused entries each cache keeps. */
 const SPARE = {
@@ -17,4 +17,5 @@ const SPARE = {
 
 /** Indexing takes seconds, and the hook searches at every read. So a project without a `package.json` gets these too. */
 export const openSearchCache = <V>(root: string, name: keyof typeof SPARE): Cache<V> =>
-  openCache<V>(root, name, SPARE[name], anyCacheFolder(root))
+  // Another clone of the same commit may have more or less of the history.
+  openCache<V>(root, name, SPARE[name], name === 'search-history' ? localFolder(root) : anyCacheFolder(root))

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { describeError, errorCode } from '../model/error.ts'
 import { fastGlob } from '../model/libraries.ts'
+import { CACHE_NAME } from '../model/output.ts'
 import { skippedFile, unreadableFile } from '../parse/diagnostics.ts'
 import { fromRoot } from './disk.ts'
 import type { Files, FolderEntry } from './files.ts'
@@ -43,7 +44,8 @@ export function listBelow(
     into?.folders.push(folder)
     return entries.filter(
       (entry) =>
-        !entry.name.startsWith('.#') && !(entry.isDirectory() && /^(\.git|node_modules|scratch)$/.test(entry.name)),
+        !entry.name.startsWith('.#') &&
+        !(entry.isDirectory() && ['.git', 'node_modules', 'scratch', CACHE_NAME].includes(entry.name)),
     )
   }
   return walk(files, start, filter, into?.diagnostics)

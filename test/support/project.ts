@@ -25,7 +25,7 @@ export const ENV = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) =>
-        !/^(VITEST|NODE_ENV$|TEST$|FORCE_COLOR|CLAUDE|CODEX|GEMINI|OPENCODE|COPILOT|GITHUB_BASE_REF|CI_MERGE)/.test(
+        !/^(VITEST|NODE_ENV$|TEST$|FORCE_COLOR|CLAUDE|CODEX|GEMINI|OPENCODE|COPILOT|GITHUB_BASE_REF|CI_MERGE|CONTEXTIA_CACHE)/.test(
           name,
         ),
     ),

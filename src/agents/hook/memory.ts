@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from '../../model/digest.ts'
 import { readIfThere, statIfThere } from '../../workspace/disk.ts'
-import { anyCacheFolder } from '../../workspace/own-folders.ts'
+import { localFolder } from '../../workspace/own-folders.ts'
 import { giveToFolderOwner, makeFolder } from '../../workspace/ownership.ts'
 
 /** What one conversation has been told, and has done: IDs, paths and digests, never text. */
@@ -18,7 +18,7 @@ const KEPT_MS = 30 * 24 * 60 * 60 * 1000
 
 /** Lines are only ever appended, since an agent reads several files at once. */
 export function openMemory(root: string, conversation: string): Memory {
-  const cache = anyCacheFolder(root)
+  const cache = localFolder(root)
   if (!cache) return { keys: new Set(), add: () => false, clear: () => undefined }
   const folder = join(cache, 'conversations')
   const path = join(folder, digest(`${root} ${conversation}`))

@@ -9,7 +9,7 @@ import { getOrCreate, groupBy, lazy } from '../../model/maps.ts'
 import type { DeadMention, Mention, OutdatedValue } from '../../model/mention.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
 import { openCache } from '../../workspace/cache.ts'
-import { anyCacheFolder } from '../../workspace/own-folders.ts'
+import { localFolder } from '../../workspace/own-folders.ts'
 import type { Project } from '../../workspace/project.ts'
 
 export interface Findings {
@@ -28,7 +28,7 @@ interface Stored {
   outdated: (OutdatedValue & { lineDigest: string; codeDigest: string })[]
 }
 
-const openStore = (root: string) => openCache<Stored>(root, 'drift', 0, anyCacheFolder(root))
+const openStore = (root: string) => openCache<Stored>(root, 'drift', 0, localFolder(root))
 const NOTHING: Stored = { mentions: [], outdated: [] }
 
 const digestLines = ({ tree }: Project, file: string): string[] =>

@@ -5,7 +5,7 @@ import { getOrCreate, lazy } from '../../model/maps.ts'
 import { plural } from '../../model/wording.ts'
 import { decode } from '../../parse/encoding.ts'
 import { type Cache, openCache } from '../../workspace/cache.ts'
-import { anyCacheFolder } from '../../workspace/own-folders.ts'
+import { anyCacheFolder, localFolder } from '../../workspace/own-folders.ts'
 import type { Progress } from '../../workspace/compiler.ts'
 import { FETCH_HISTORY } from '../../workspace/git/base.ts'
 import { readBlobsThatExist } from '../../workspace/git/objects.ts'
@@ -41,15 +41,16 @@ export function openRepository(root: string, base: string | undefined, onProgres
   const notes: string[] = []
   const head = findHead(root, notes)
   const caches: Cache<unknown>[] = []
-  const open = <V>(name: string, spare: number) =>
+  const open = <V>(name: string, spare: number, folderOf = anyCacheFolder) =>
     lazy(() => {
-      const cache = openCache<V>(root, name, spare, anyCacheFolder(root))
+      const cache = openCache<V>(root, name, spare, folderOf(root))
       caches.push(cache)
       return cache
     })
   // A branch has its own file, so that it need not load all of the history.
   const commits = open<Removed>(base ? 'drift-branch' : 'drift-history', base ? 200 : MAX_COMMITS)
-  const answers = open<[unknown]>(base ? 'drift-branch-answers' : 'drift-answers', 0)
+  // Another clone may lack the files' content, and get other answers.
+  const answers = open<[unknown]>(base ? 'drift-branch-answers' : 'drift-answers', 0, localFolder)
   const remember = <T>(key: string, find: () => T) =>
     head && !head.isShallow
       ? (getOrCreate(answers(), digest(`${head.id} ${base} ${key}`), (): [T] => [find()])[0] as T)
