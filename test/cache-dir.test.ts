@@ -44,7 +44,7 @@ test.each([
   ['cache_dir: src', 'src'],
   ['cache_dir: .', ''],
 ])('%j moves the caches, and changes neither the output nor what git sees', async (yaml, folder) => {
-  const expected = await compile({ root: makeProject(APP) })
+  const expected = await compile({ root: makeProject({ ...APP, ...config('') }) })
   const root = makeRepository({ ...APP, ...config(yaml) })
   expect([await compile({ root }), await compile({ root })]).toEqual([expected, expected])
   expect(cachesIn(join(root, folder))).toEqual(expect.arrayContaining(['parses', 'scans', 'counts']))
