@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync, rmSync, writeFileSync, mkdirSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { parse } from 'node:path'
+import { join, parse } from 'node:path'
 import type { Plugin } from 'esbuild'
 import { transform } from 'sucrase'
 import { defineConfig, type Options } from 'tsup'
@@ -38,8 +38,10 @@ const BUNDLED = [
   'stubborn-utils',
   'unbash',
   // These are a small part of a large package.
-  'gpt-tokenizer/encoding/o200k_base',
+  'diff',
+  './node_modules/gpt-tokenizer/esm/encoding/o200k_base.js',
   'jschardet',
+  'markdown-it',
 ]
 
 const require = createRequire(import.meta.url)
@@ -48,9 +50,12 @@ const require = createRequire(import.meta.url)
 const tokensAsJson: Plugin = {
   name: 'tokens-as-json',
   setup(build) {
+    const file = './o200k_base.json'
+    build.onResolve({ filter: /o200k_base\.json$/ }, () => ({ external: true }))
     build.onLoad({ filter: /bpeRanks.o200k_base\.js$/ }, ({ path }) => {
-      const json = JSON.stringify((require(path) as { default: unknown }).default)
-      return { contents: `export default JSON.parse(${JSON.stringify(json)})` }
+      mkdirSync('dist/libraries', { recursive: true })
+      writeFileSync(join('dist/libraries', file), JSON.stringify((require(path) as { default: unknown }).default))
+      return { contents: `export default require('${file}')` }
     })
   },
 }

@@ -89,7 +89,15 @@ test('an install takes at most 30 MB, and has the licences of what is bundled', 
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(MAX_INSTALL_BYTES)
 
   const licences = ['', 'libraries/'].map((folder) => readFile(modules, `${manifest.name}/dist/${folder}LICENSES.txt`))
-  for (const name of ['gpt-tokenizer', 'jschardet', '@modelcontextprotocol/server', 'zod', 'ajv'])
+  for (const name of [
+    'gpt-tokenizer',
+    'jschardet',
+    'markdown-it',
+    'diff',
+    '@modelcontextprotocol/server',
+    'zod',
+    'ajv',
+  ])
     expect(licences.join('')).toContain(`# ${name}\n\n${readFile(REPO, `node_modules/${name}/LICENSE`)}`)
 })
 
@@ -201,7 +209,7 @@ test('every library that is loaded with require is CommonJS', () => {
   )
   const scripts = readdirSync(join(REPO, 'dist'))
     .filter((file) => file.endsWith('.cjs') && file !== 'cli.cjs')
-    .map((file) => `#dist/${file}`)
+    .map((file) => `./dist/${file}`)
   expect(names).toContain('yaml')
   succeed(
     REPO,

@@ -189,7 +189,7 @@ describe('a warm cache', () => {
     const loaded = (command) => {
       const { status, touched } = traced(root, [command])
       expect(status).toBe(0)
-      return ['/yaml/', '/@babel/parser/', '/markdown-it/', 'o200k_base'].filter((name) => touched.includes(name))
+      return ['/yaml/', '/@babel/parser/', '/markdown-it', 'o200k_base'].filter((name) => touched.includes(name))
     }
     expect(loaded('build')).toHaveLength(4)
     expect([loaded('build'), loaded('check')]).toEqual([[], []])
