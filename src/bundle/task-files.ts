@@ -1,4 +1,5 @@
 // The files that a task is about, and the list of them that ends its bundle.
+import { isTestPath } from '../graph/document-paths.ts'
 import { type AnnotationLink, type Edge, type Graph, targetName } from '../graph/graph.ts'
 import type { Artifact } from '../model/artifact.ts'
 import { groupBy } from '../model/maps.ts'
@@ -42,6 +43,8 @@ export function findTaskFiles(graph: Graph, task: Artifact, linked: Choice[]): T
   return { all: [...all], own, annotations, specs: new Set(specs.map(({ artifact }) => artifact)) }
 }
 
+const isTest = ({ file, annotation }: AnnotationLink): boolean => annotation.tag === 'test' || isTestPath(file)
+
 /** Best first: those that the task picks, then by how many of the task's targets a file implements, then tests, then the task's own paths. */
 export function listTaskFiles(graph: Graph, { all, own, annotations, specs }: TaskFiles, choices: Choice[]): Listing {
   const rules = new Set(choices.flatMap(({ artifact }) => (specs.has(artifact) ? [] : artifact)))
@@ -50,7 +53,7 @@ export function listTaskFiles(graph: Graph, { all, own, annotations, specs }: Ta
   const scored = all.map((file) => {
     const ofSpecs = byFile.get(file) ?? []
     const ofRules = graph.annotationsIn(file).filter(({ to }) => rules.has(to))
-    const implemented = new Set(ofSpecs.filter(({ annotation }) => annotation.tag !== 'test').map(targetName))
+    const implemented = new Set(ofSpecs.filter((link) => !isTest(link)).map(targetName))
     const isNamed = own.length <= MAX_NAMED_FILES && ownFiles.has(file)
     const scores = [
       Number(isNamed),
@@ -72,7 +75,7 @@ export function listTaskFiles(graph: Graph, { all, own, annotations, specs }: Ta
 export function describeFile(file: string, links: AnnotationLink[]): string {
   const places = [...groupBy(links, ({ annotation }) => annotation.symbol ?? annotation.line).values()].map((group) => {
     const { line, symbol } = group[0]!.annotation
-    const targets = group.map((link) => (link.annotation.tag === 'test' ? 'tests ' : '') + targetName(link))
+    const targets = group.map((link) => (isTest(link) ? 'tests ' : '') + targetName(link))
     return { at: `${line}${symbol ? ` ${symbol}` : ''}`, targets: listSome([...new Set(targets)], MAX_PLACES) }
   })
   // Neighbours that name the same targets name them once.

@@ -59,12 +59,14 @@ export function findDefinition(request: Request, position: Position): Lsp.Locati
   return edges.map((edge) => request.locate(rangeOfEdge(edge)))
 }
 
-type LinkTo = WrittenLink & { section: Section | undefined }
+type LinkTo = WrittenLink & { section: Section | undefined; isTest: boolean }
 
-const listLinksTo = ({ graph }: Project, artifact: Artifact): LinkTo[] =>
+const listLinksTo = ({ graph, tests }: Project, artifact: Artifact): LinkTo[] =>
   listWrittenLinks(graph).flatMap((link) => {
     const edge = toEdge(link.found)
-    return edge?.to === artifact ? { ...link, section: edge.section } : []
+    return edge?.to === artifact
+      ? { ...link, section: edge.section, isTest: !link.from && (link.under === 'test' || tests.isTestFile(link.base)) }
+      : []
   })
 
 /** A section has the links to its own parts too. */
@@ -80,7 +82,7 @@ export function findReferences(request: Request, position: Position, includeDecl
 
 function countLinks(links: LinkTo[]): string {
   const fromArtifacts = links.filter(({ from }) => from).length
-  const tests = links.filter(({ under }) => under === 'test').length
+  const tests = links.filter(({ isTest }) => isTest).length
   const counts = [`${links.length - tests - fromArtifacts} in code`, plural(tests, 'test')]
   return [...counts, ...(fromArtifacts > 0 ? [`${fromArtifacts} in frontmatter`] : [])].join(', ')
 }

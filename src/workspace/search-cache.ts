@@ -15,7 +15,9 @@ const SPARE = {
   'search-history': 0,
 }
 
+/** Another clone of the same commit may have more or less of the history, and has no process of this one. */
+const LOCAL = ['search-history', 'search-indexer']
+
 /** Indexing takes seconds, and the hook searches at every read. So a project without a `package.json` gets these too. */
 export const openSearchCache = <V>(root: string, name: keyof typeof SPARE): Cache<V> =>
-  // Another clone of the same commit may have more or less of the history.
-  openCache<V>(root, name, SPARE[name], name === 'search-history' ? localFolder(root) : anyCacheFolder(root))
+  openCache<V>(root, name, SPARE[name], LOCAL.includes(name) ? localFolder(root) : anyCacheFolder(root))
