@@ -5,7 +5,7 @@ import { isInstructionFile, ownText } from './instructions.ts'
 import { impliedScope, parseNorm, type Preset } from './preset.ts'
 
 /** The name of a guide to writing documents, which says nothing about code. */
-const ABOUT_PROSE = /^(docs?|documentation|markdown|prose|editorial|writing[-_](docs|documentation|style))([-_]|$)/i
+const ABOUT_PROSE = /(^|[-_])(docs|documentation|markdown|prose|editorial|writing[-_]style)([-_]|$)/i
 
 export const conventionsPreset: Preset = {
   usualPaths: [],
