@@ -268,6 +268,13 @@ describe('navigation', () => {
     ])
   })
 
+  test('lenses count a link in a test file as a test, unless that is skipped', async () => {
+    const { editor } = await openLibrary()
+    editor.type('test/due.test.ts', "// @spec SPEC-1#due\nit('a', f)\n// @test SPEC-1#due\nit.skip('b', f)\n")
+    const [lens] = await editor.ask('codeLens', editor.type(SPEC))
+    expect(lens.command.title).toBe('4 in code, 1 test, 1 skipped, 1 in frontmatter')
+  })
+
   test('lenses count code and tests', async () => {
     const { editor } = await openLibrary()
     const lenses = await editor.ask('codeLens', editor.type(SPEC))

@@ -64,6 +64,10 @@ test.each([
   ],
   ['a skipped test', { 'a.test.ts': `it('a', f)\r\n${LINK}\r\nit.skip('b', f)` }, [0, 0]],
   ['a test beside a skipped one', { 'a.test.ts': `it.skip('a', f)\n${LINK}\nit('b', f)` }, [0, 1]],
+  ['a deleted test', { 'a.test.ts': `it('a', f)\n\n${LINK}\n// it('b', f)\n\nit('c', f)` }, [0, 0]],
+  ['a deleted test in a group', { 'a.test.ts': `describe('g', () => {\nit('a', f)\n${LINK}\n})` }, [0, 0]],
+  ['a loop of tests', { 'a.test.ts': `it('a', f)\n${LINK}\nfor (const n of all) {\n  it(n, () => {})\n}` }, [0, 1]],
+  ['an alias that skips', { 'a.test.ts': `const slow = test.skip\n${LINK}\nslow('a', f)\nit('b', f)` }, [0, 0]],
   ['a file of only todos', { 'a.test.ts': `${LINK}\n\nit.todo('a')\nit.todo('b')` }, [0, 0]],
 ])('what a link from %s counts as', (_, files, expected) => {
   const { implemented, tested } = measureCoverage(load(makeProject({ ...DOC, ...files }))).figures
@@ -125,6 +129,16 @@ describe('results', () => {
 Checked 1 artifact and 2 annotations: no errors.
 `,
     })
+  })
+
+  test('that fit several tests of one linked group count for it', () => {
+    const loop = 'for (const n of all) it(`rejects ${n}`, f)'
+    const root = makeProject({
+      ...DOC,
+      'a.test.ts': `${LINK}\ndescribe('u', () => {\nit('smoke', f)\n${loop}\n${loop}\n})\n\n// @test docs/s.md#cap\n`,
+      'r.xml': junit(passed('a.test.ts', 'u > smoke'), failed('a.test.ts', 'u > rejects b')),
+    })
+    expect(outcomes(summarize(root, 'r.xml'))).toEqual({ due: 'failing', cap: 'not run' })
   })
 
   test("of a monorepo's packages are told apart by where their reports lie", () => {

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { failingTest } from '../checks/tests.ts'
 import { type AnnotationLink, targetName } from '../graph/graph.ts'
-import { createResultMatcher, type ResultMatch } from '../graph/result-matching.ts'
+import { createResultMatcher, type LocatedTest, type ResultMatch } from '../graph/result-matching.ts'
 import { type Diagnostic, formatPlace } from '../model/diagnostic.ts'
 import { ContextiaError, describeError, errorCode } from '../model/error.ts'
 import { LIMITS } from '../model/limits.ts'
@@ -54,7 +54,7 @@ export function readTestRun(project: Project, paths: string[]): TestRun {
   const files = new Set([...layout.files.filter(tests.mayHoldTests), ...links.map(({ file }) => file)])
   const match = createResultMatcher(
     project.tree,
-    [...files].flatMap((file) => tests.testsIn(file).map((test) => ({ file, test }))),
+    [...files].flatMap((file) => tests.testsIn(file).flatMap((test) => (test.kind === 'loop' ? [] : { file, test }))),
   )
   const matches = reports.flatMap(({ path, results }) => {
     const report = fromRoot(project.root, realPath(resolve(path)))
@@ -64,16 +64,20 @@ export function readTestRun(project: Project, paths: string[]): TestRun {
 
   function matchesOf(link: AnnotationLink): MatchedResult[] {
     const subject = tests.subjectOf(link)
-    return (byFile.get(link.file) ?? []).filter(({ tests: [found, other], isOfWholeFile, result }) => {
+    if (tests.isStranded(link)) return []
+    return (byFile.get(link.file) ?? []).filter(({ tests: candidates, isOfWholeFile, result }) => {
       if (isOfWholeFile) return result.outcome === 'failing' && tests.roleOf(link) === 'test'
       if (!subject) return true
-      if (!found || other) return false
-      const isSetUp = found.test.kind !== 'test' && !subject.isSkipped && contains(found.test.span, subject.span)
-      return isSetUp || contains(subject.span, found.test.span)
+      // Whichever of several tests a result is of, it counts if the link is about them all.
+      const isAbout = ({ test }: LocatedTest) =>
+        contains(subject.span, test.span) ||
+        (test.kind !== 'test' && !subject.isSkipped && contains(test.span, subject.span))
+      return candidates.length > 0 && candidates.every(isAbout)
     })
   }
   const outcomeOf = (link: AnnotationLink) =>
-    combineOutcomes(matchesOf(link).map(outcomeOfMatch)) ?? (tests.roleOf(link) === 'skipped' ? 'skipped' : 'not run')
+    combineOutcomes(matchesOf(link).map(outcomeOfMatch)) ??
+    (tests.roleOf(link) === 'skipped' && !tests.isStranded(link) ? 'skipped' : 'not run')
 
   const byTarget = [...groupBy(links, targetName)].sort(([a], [b]) => byCodeUnit(a, b))
   const failures = byTarget.flatMap(([, toTarget]) => {

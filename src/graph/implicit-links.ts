@@ -45,6 +45,7 @@ const MAX_NAMES = 8
 const MAX_SECTIONS = 4
 /** Up to this many files, only the documents that hold one of their names are parsed. */
 const FEW_FILES = 12
+const LOCK_FILE = /[.-]lock(\.\w+)?$/
 /** A section of these only points elsewhere. */
 const POINTS_ELSEWHERE =
   /^(\W*\d*\W*)(see also|references?|related( \w+)?|further reading|links|resources|(table of )?contents|sources?|next steps)\W*$/i
@@ -91,7 +92,7 @@ export function createImplicitLinks(
       const paths = inSection.flatMap((mention) => {
         const meaning = /^(link|path)$/.test(mention.kind) ? resolve(mention, document) : undefined
         const path = meaning?.is === 'present' ? meaning.path : undefined
-        if (!path || isMarkdown(path)) return []
+        if (!path || isMarkdown(path) || LOCK_FILE.test(path)) return []
         // By its name alone, `vite.config.ts` is more likely the reader's file than one here.
         const isBareName =
           mention.kind === 'path' && !mention.text.includes('/') && parentOf(path) !== parentOf(document)

@@ -15,9 +15,11 @@ export interface TestLinks {
   testsIn: (file: string) => Test[]
   /** The test or group that a link stands above or in. Nothing if the link is about its whole file. */
   subjectOf: (link: PlacedLink) => Test | undefined
+  /** The link stands between tests and belongs to none, as when its test has been deleted or commented out. */
+  isStranded: (link: PlacedLink) => boolean
   /** False for a `@test`, and for any link in a test file or in Rust's tests. */
   isCode: (link: PlacedLink) => boolean
-  /** A link is `skipped` if all of the tests that it is about are. It then counts neither as code nor as a test. */
+  /** A link is `skipped` if it is stranded, or all of the tests that it is about are skipped. It then counts neither as code nor as a test. */
   roleOf: (link: PlacedLink) => 'code' | 'test' | 'skipped'
 }
 
@@ -38,6 +40,14 @@ export function createTestLinks(config: Config, testsIn: (file: string) => Test[
     inConfig || how === 'named' ? [] : testsIn(file).filter(({ span }) => contains(span, [line - 1, line]))
   const subjectOf = (link: PlacedLink) => testsAround(link).at(-1)
 
+  function isStranded(link: PlacedLink): boolean {
+    const subject = subjectOf(link)
+    if (link.annotation.inConfig || link.how === 'named' || subject?.kind === 'test') return false
+    return testsIn(link.file).some(
+      ({ span }) => span[1] < link.annotation.line && contains(subject?.span ?? span, span),
+    )
+  }
+
   const isCode = (link: PlacedLink) =>
     link.annotation.tag !== 'test' &&
     !isTestFile(link.file) &&
@@ -45,11 +55,12 @@ export function createTestLinks(config: Config, testsIn: (file: string) => Test[
 
   function roleOf(link: PlacedLink): ReturnType<TestLinks['roleOf']> {
     if (isCode(link)) return 'code'
+    if (isStranded(link)) return 'skipped'
     const subject = subjectOf(link)
     const tests = testsIn(link.file).filter(
       ({ kind, span }) => kind === 'test' && contains(subject?.span ?? span, span),
     )
     return subject?.isSkipped || (tests.length > 0 && tests.every(({ isSkipped }) => isSkipped)) ? 'skipped' : 'test'
   }
-  return { isTestFile, mayHoldTests, testsIn, subjectOf, isCode, roleOf }
+  return { isTestFile, mayHoldTests, testsIn, subjectOf, isStranded, isCode, roleOf }
 }

@@ -59,14 +59,12 @@ export function findDefinition(request: Request, position: Position): Lsp.Locati
   return edges.map((edge) => request.locate(rangeOfEdge(edge)))
 }
 
-type LinkTo = WrittenLink & { section: Section | undefined; isTest: boolean }
+type LinkTo = WrittenLink & { section: Section | undefined }
 
-const listLinksTo = ({ graph, tests }: Project, artifact: Artifact): LinkTo[] =>
+const listLinksTo = ({ graph }: Project, artifact: Artifact): LinkTo[] =>
   listWrittenLinks(graph).flatMap((link) => {
     const edge = toEdge(link.found)
-    return edge?.to === artifact
-      ? { ...link, section: edge.section, isTest: !link.from && (link.under === 'test' || tests.isTestFile(link.base)) }
-      : []
+    return edge?.to === artifact ? { ...link, section: edge.section } : []
   })
 
 /** A section has the links to its own parts too. */
@@ -80,11 +78,22 @@ export function findReferences(request: Request, position: Position, includeDecl
   return [...(includeDeclaration ? [rangeOfEdge(edge)] : []), ...ranges].map(request.locate)
 }
 
-function countLinks(links: LinkTo[]): string {
-  const fromArtifacts = links.filter(({ from }) => from).length
-  const tests = links.filter(({ isTest }) => isTest).length
-  const counts = [`${links.length - tests - fromArtifacts} in code`, plural(tests, 'test')]
-  return [...counts, ...(fromArtifacts > 0 ? [`${fromArtifacts} in frontmatter`] : [])].join(', ')
+function countLinks({ graph, tests }: Project, links: LinkTo[]): string {
+  function roleOf({ from, base, at, under }: LinkTo): string {
+    if (from) return 'frontmatter'
+    const comment = graph
+      .annotationsIn(base)
+      .find(({ annotation }) => !annotation.inConfig && annotation.line === at.line)
+    return comment ? tests.roleOf(comment) : under === 'test' ? 'test' : 'code'
+  }
+  const roles = links.map(roleOf)
+  const count = (role: string) => roles.filter((one) => one === role).length
+  return [
+    `${count('code')} in code`,
+    plural(count('test'), 'test'),
+    ...(count('skipped') > 0 ? [`${count('skipped')} skipped`] : []),
+    ...(count('frontmatter') > 0 ? [`${count('frontmatter')} in frontmatter`] : []),
+  ].join(', ')
 }
 
 /** One for the artifact, and one for each line that starts a linked section or a requirement. */
@@ -97,7 +106,11 @@ export function listLenses(request: Request): Lsp.CodeLens[] {
     const locations = own.map((link) => request.locate(link.at))
     return {
       range,
-      command: { title: countLinks(own), command: SHOW_REFERENCES, arguments: [uri, range.start, locations] },
+      command: {
+        title: countLinks(request.project, own),
+        command: SHOW_REFERENCES,
+        arguments: [uri, range.start, locations],
+      },
     }
   }
   const { sections, start } = artifact.outline

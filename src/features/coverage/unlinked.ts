@@ -22,7 +22,8 @@ export interface Unlinked {
 }
 
 /** A table of contents, a partial, or a page about the whole project. */
-const NO_SPEC = /\/(([._][^/]*|readme|index|summary|agents?|claude|gemini|contributing)\.\w+)$/i
+const NO_SPEC =
+  /\/(([._][^/]*|readme|index|summary|agents?|claude|gemini|contributing|security|support|governance)\.\w+)$/i
 
 /** As `specs/loans/spec.md` and `specs/fines/spec.md` have in common. Folders in the root are not related. */
 const cousinKey = (file: string): string | undefined =>

@@ -1,5 +1,6 @@
 // Tests in JavaScript and TypeScript: the calls that vitest, Jest, Mocha, node:test and Playwright have in common.
-import type { CallExpression, Node } from '@babel/types'
+import type { CallExpression, Node, Program } from '@babel/types'
+import { contains } from '../../model/spans.ts'
 import { ANY_TEXT, type Test } from '../../model/test.ts'
 import { blankOut } from '../comments.ts'
 import { childrenOf } from '../script-declarations.ts'
@@ -22,39 +23,65 @@ export function findScriptTests(text: string, extension: string): Test[] {
   if (!program) return []
   const lines = text.split('\n')
   const code = blankOut(text, findScriptComments(text, extension)).split('\n')
+  const aliases = findAliases(program)
   const tests: Test[] = []
   const waiting: [Node, Test | undefined][] = [[program, undefined]]
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const [node, outer] = next
-    const call = node.type === 'CallExpression' ? readCall(node) : undefined
-    if (call) {
+    const call = node.type === 'CallExpression' ? readCall(node, aliases) : undefined
+    const isGroup = !call && outer?.kind !== 'test' && isLoop(node)
+    if (call || isGroup) {
       const { line, column } = node.loc!.start
       let start = line - 1
       while (start > 0 && !code[start - 1]!.trim() && lines[start - 1]!.trim()) start--
       tests.push({
-        ...{ kind: call.kind, names: [...(outer?.names ?? []), call.name], span: [start, node.loc!.end.line] },
-        at: { line, column: column + 1 },
-        isSkipped: call.isSkipped || outer?.isSkipped === true,
+        ...{ kind: call?.kind ?? 'loop', names: [...(outer?.names ?? []), ...(call ? [call.name] : [])] },
+        ...{ span: [start, node.loc!.end.line], at: { line, column: column + 1 } },
+        isSkipped: call?.isSkipped === true || outer?.isSkipped === true,
       })
     }
-    for (const child of childrenOf(node).reverse()) waiting.push([child, call ? tests.at(-1) : outer])
+    for (const child of childrenOf(node).reverse()) waiting.push([child, call || isGroup ? tests.at(-1) : outer])
   }
-  return tests
+  const holdsTest = ({ span }: Test) => tests.some((one) => one.kind !== 'loop' && contains(span, one.span))
+  return tests.filter((one) => one.kind !== 'loop' || holdsTest(one))
 }
 
+const isLoop = (node: Node): boolean =>
+  /^For(In|Of)?Statement$/.test(node.type) ||
+  (node.type === 'CallExpression' && wordsOf(node.callee).at(-1) === 'forEach')
+
+/** `const slow = test.skip` gives `slow` with `test` and `skip`. */
+function findAliases({ body }: Program): Map<string, string[]> {
+  const declarations = body.flatMap((statement) =>
+    statement.type === 'VariableDeclaration' ? statement.declarations : [],
+  )
+  return new Map(
+    declarations.flatMap(({ id, init }) => {
+      const [root = '', ...modifiers] = init ? wordsOf(init) : []
+      const isAlias = id.type === 'Identifier' && (TEST.test(root) || SUITE.test(root)) && modifiers.every(isModifier)
+      return isAlias ? [[id.name, [root, ...modifiers]] satisfies [string, string[]]] : []
+    }),
+  )
+}
+
+const isModifier = (word: string): boolean => MODIFIER.test(word) || SKIPS.test(word)
 const isFunction = (node: Node | undefined) =>
   node?.type === 'ArrowFunctionExpression' || node?.type === 'FunctionExpression'
 const isText = (node: Node | undefined) => node?.type === 'StringLiteral' || node?.type === 'TemplateLiteral'
 const isAlwaysTrue = (node: Node | undefined) => isText(node) || (node?.type === 'BooleanLiteral' && node.value)
 
 /** Nothing if the call declares no test or suite. */
-function readCall(call: CallExpression): (Pick<Test, 'kind' | 'isSkipped'> & { name: string }) | undefined {
+function readCall(
+  call: CallExpression,
+  aliases?: Map<string, string[]>,
+): (Pick<Test, 'kind' | 'isSkipped'> & { name: string }) | undefined {
   const [title, ...rest] = call.arguments
-  const words = wordsOf(call.callee)
+  const [first = '', ...others] = wordsOf(call.callee)
+  const words = [...(aliases?.get(first) ?? [first]), ...others]
   const body = rest.find(isFunction)
   // A subtest, `t.test(…)`, and `Deno.test(…)`.
   const [root = '', ...modifiers] = body && words[1] === 'test' ? words.slice(1) : words
-  if (!title || isFunction(title) || !modifiers.every((word) => MODIFIER.test(word) || SKIPS.test(word))) return
+  if (!title || isFunction(title) || !modifiers.every(isModifier)) return
   const isKnown = TEST.test(root) || SUITE.test(root)
   if (body ? !(isKnown || (OWN_TEST.test(root) && isText(title))) : !(isKnown && isText(title))) return
 

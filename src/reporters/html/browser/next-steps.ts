@@ -49,7 +49,7 @@ function linkingSteps(): (Child[] | false)[] {
     ],
     withoutTest > 0 && [
       anchor('#coverage&show=no-test', `${share(withoutTest)} no test${data.results ? ' that ran' : ''}`),
-      '. Link one with a comment above it: ',
+      `. ${data.results ? 'Run those that are linked, or link' : 'Link'} one with a comment above it: `,
       code(`${prefix}test ID#section`),
       '. Any link in a test file counts, unless the test is skipped.',
     ],
