@@ -89,6 +89,7 @@ describe('a section', () => {
     ['## Late fees', '## Due date'],
     ['Late fees\n---', 'Due date\n---'],
     ['## Late `fees`', '## Due date'],
+    ['## `late_fees`', '## `due-date`'],
     ['## Late (fees)', '## Due date'],
     ['## Late fees {#late-fees}', '## Late fees {#due-date}'],
     ['<a id="late-fees"></a>\n\n## Money', '<a id="due-date"></a>\n\n## Money'],

@@ -35,8 +35,9 @@ export function inFormOf({ kind, label }: Section, artifact: Artifact, name: str
   return renumbered + inStyleOf(label.slice(prefix.length), name.slice(spelled.length))
 }
 
-/** `token-rotation` replaces "Refresh" as "Token rotation". A name with a capital or a space is taken as typed. */
+/** `token-rotation` replaces "Refresh" as "Token rotation". A name with a capital or a space is taken as typed. Code stays code. */
 export function inStyleOf(old: string, name: string): string {
+  if (/^`[^`]+`$/.test(old) && !name.includes('`')) return `\`${name}\``
   const isProse = /\s/.test(old) || /^\p{Lu}\p{Ll}+$/u.test(old)
   if (!isProse || /[\s\p{Lu}]/u.test(name)) return name
   const oldWords = old.split(/\s+/)
