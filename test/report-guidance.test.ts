@@ -64,6 +64,9 @@ test('shows what each test did, and which results it could not place', async () 
   ])
   await panel(page, 'Test results').getByRole('link', { name: 'SPEC-1#fine' }).click()
   await expectLines(page.locator('mark')).toEqual(['## Fine Twenty cents.'])
+  await expectLines(panel(page, 'Problems').locator('article b')).toEqual([
+    'SPEC-1#fine has a failing test: "<b>fines"',
+  ])
   await expectLines(page.locator('.evidence:not(.head)')).toEqual([
     'Anywhere in it a.ts:1 a.test.ts:1 passing a.test.ts:3 failing Failing',
     'Due a.ts:1 a.test.ts:1 passing Implemented and tested',

@@ -244,3 +244,14 @@ test('agents are told where the documents lie, and of tasks only if there are so
   contextia(writeFiles(root, task('TASK-1')), ['sync'])
   expect(told()).toMatch(/start a task.*leave a handoff/s)
 })
+
+test('agents are told that an open change has no step left', () => {
+  const change = (name, steps) => ({
+    [`openspec/changes/${name}/proposal.md`]: `# ${name}\n`,
+    [`openspec/changes/${name}/tasks.md`]: steps,
+  })
+  const root = setUp({ ...change('done', '- [x] One\n'), ...change('begun', '- [x] One\n- [ ] Two\n') })
+  const told = hook(root, 'codex', { hook_event_name: 'SessionStart' })
+  expect(told).toContain('done (every step is ticked)')
+  expect(told).not.toContain('begun (every')
+})

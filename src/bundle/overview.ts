@@ -30,7 +30,7 @@ function renderOpening({ graph }: View, isBuilt: boolean): string {
         '`catalog.md`',
       ]
     : ['`contextia context ID`', '`contextia context FILE`', '`contextia find`']
-  const handoff = 'Before you stop, leave a handoff: MCP tool `write_log`, or `contextia log write`. '
+  const handoff = 'After work on a task, leave a handoff: MCP tool `write_log`, or `contextia log write`. '
   const lines = [
     hasTasks && `For a task: ${forTask}.`,
     hasGoverned && `For a file: ${forFile}.`,
@@ -64,11 +64,20 @@ function describePointer({ id, title, summary, triggers, url, path, file, verifi
 function listRoutes({ graph }: View, { tasks, areas, isUnbuilt }: Routes): Listing[] {
   const live = (type: string) =>
     graph.artifacts.filter((artifact) => artifact.type === type && !graph.isRetired(artifact))
+  /** As an OpenSpec change that is done, and that nobody has archived. */
+  function isTicked(task: Artifact): boolean {
+    const plans = graph.workOf(task).filter(({ type }) => type === 'plan')
+    const boxes = plans.flatMap(({ body }) => body.match(/(?<=^[ \t]*[-*] \[)[ x](?=\])/gim) ?? [])
+    return boxes.length > 0 && !boxes.includes(' ')
+  }
 
   const lists = {
     'Open tasks': [...tasks]
       .sort(([a], [b]) => Number(isUnderWay(b)) - Number(isUnderWay(a)))
-      .map(([task, name]) => `- ${isUnbuilt ? task.id : name}: ${withStatus(task)}`),
+      .map(
+        ([task, name]) =>
+          `- ${isUnbuilt ? task.id : name}: ${withStatus(task)}${isTicked(task) ? ' (every step is ticked)' : ''}`,
+      ),
     Skills: live('skill').map(describePointer),
     References: live('reference').map(describePointer),
     Areas: areas

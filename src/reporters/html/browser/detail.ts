@@ -33,7 +33,9 @@ function bundlesOf(position: number): Child[] {
 /** All about one artifact or file. */
 export function detailPage(position: number): Child[] {
   const { id, type, title, status, summary, file, uncounted, taskBundle, fileBundle } = subject(position)
-  const problems = data.problems.filter((problem) => problem.file === pathOf(subject(position)))
+  const problems = data.problems.filter(
+    (problem) => problem.file === pathOf(subject(position)) || problem.about?.subject === position,
+  )
   const coverage = data.coverage.find(({ spec }) => spec === position)
   const sectionName = readParameter('section')
   const section = sectionName ? findSection(subject(position), sectionName) : undefined
