@@ -1,5 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { Client as ModernClient } from '@modelcontextprotocol/client'
 import { StdioClientTransport as ModernTransport } from '@modelcontextprotocol/client/stdio'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
@@ -102,6 +103,12 @@ test('a client of the revision 2026-07-28 needs no handshake, and is known by ea
     { name: 'copilot-cli', version: '1' },
     { capabilities: { roots: {} }, versionNegotiation: { mode: { pin: '2026-07-28' } } },
   )
+  for (const line of ['init', 'add .', 'commit -m a']) git(root, ...line.split(' '))
+  const tree = join(makeProject(), 'tree')
+  git(root, 'worktree', 'add', tree)
+  writeFiles(tree, spec('SPEC-1', 'paths: [src]', '## Renewal\n\nThrice.'))
+  let folder = root
+  client.setRequestHandler('roots/list', () => ({ roots: [{ uri: pathToFileURL(folder).href }] }))
   await client.connect(new ModernTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: root, env: ENV }))
   onTestFinished(() => client.close())
   expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28')
@@ -111,6 +118,10 @@ test('a client of the revision 2026-07-28 needs no handshake, and is known by ea
   await expect(client.getPrompt({ name: 'start_task', arguments: { task: 'TASK-9' } })).rejects.toMatchObject({
     code: -32602,
   })
+
+  folder = tree
+  expect(await call('load_context', { target: 'src/renew.ts' })).toContain('Thrice.')
+  expect(await call('check')).toContain('Found 1 warning')
 })
 
 test('what the writing tools add is in the next answer', async () => {

@@ -26,12 +26,11 @@ import { formatDriftList } from '../reporters/drift.ts'
 import { createFramer } from '../reporters/frame.ts'
 import { COMMENT_BYTES, formatImpact, textStyle } from '../reporters/impact.ts'
 import { describeCounts, describeHidden, formatGroup, groupDiagnostics } from '../reporters/terminal.ts'
-
 import { fromRoot, realPath } from '../workspace/disk.ts'
 import { loadPast } from '../workspace/past.ts'
 import type { Project } from '../workspace/project.ts'
 import { clientNameOf } from './client.ts'
-import { createProjectLoader } from './projects.ts'
+import { openProjects } from './projects.ts'
 import { registerPrompts } from './prompts.ts'
 import { registerResources } from './resources.ts'
 
@@ -73,20 +72,19 @@ export const serveMcp = (root: string, user: boolean): void => void serveStdio((
 /** The SDK turns whatever a tool throws into a tool error. */
 function createServer(root: string, user: boolean): McpServer {
   const server = new McpServer({ name: 'contextia', version: VERSION }, { instructions: INSTRUCTIONS })
-  const load = createProjectLoader(server, root)
+  const { load, withRoots } = openProjects(server, root)
   const limit = (request: ServerContext) => findServerLimit(clientNameOf(server, request))
   const reply = (...texts: (string | undefined)[]): CallToolResult => ({
     content: texts.flatMap((part) => (part ? { type: 'text' as const, text: printable(part) } : [])),
   })
-  const answer =
-    <Input extends object>(
-      respond: (project: Project, input: Input, request: ServerContext) => string | Promise<string>,
-    ) =>
-    async (input: Input, request: ServerContext) => {
+  const answer = <Input extends object>(
+    respond: (project: Project, input: Input, request: ServerContext) => string | Promise<string>,
+  ) =>
+    withRoots(async (input: Input, request) => {
       const { path, paths } = input as { path?: string; paths?: string[] }
       const project = await load([path, paths])
       return reply(await respond(project, input, request), mentionErrors(project))
-    }
+    })
   /** With the findings in the new file, such as a path that matches nothing. */
   async function created({ root: checkout }: Project, { id, file, warning }: Created): Promise<string> {
     const { diagnostics } = (await load([checkout])).check({ live: true })
@@ -120,7 +118,7 @@ function createServer(root: string, user: boolean): McpServer {
       annotations: READS,
       _meta: { ...LONG_RESULTS, 'anthropic/alwaysLoad': true },
     },
-    async ({ target, targets = [], changed, ...options }, request) => {
+    withRoots(async ({ target, targets = [], changed, ...options }, request) => {
       const project = await load([target, targets])
       const words = [...(target ? [target] : []), ...targets]
       if (words.length === 0 && !changed && !options.query) {
@@ -131,7 +129,7 @@ function createServer(root: string, user: boolean): McpServer {
       const lacking = withoutOwnFiles(project, findServerAgent(clientNameOf(server, request)), subject)
       const bundle = loadContext(lacking.project, subject, { ...options, user, limit: limit(request) })
       return reply(textOf(bundle), lacking.mention, mentionUnwritten(project, subject), mentionErrors(project, subject))
-    },
+    }),
   )
   server.registerTool(
     'find_spec',
@@ -176,16 +174,17 @@ function createServer(root: string, user: boolean): McpServer {
   server.registerTool(
     'check',
     { description: 'Broken links and other findings, each with its place.', annotations: READS },
-    async () => {
-      const project = await load()
-      const result = project.check({ live: true })
-      const { groups, hidden } = groupDiagnostics(result.diagnostics, createFramer(project.files))
-      const counts = describeCounts(summarize(result)).join(', ') || plural(0, 'error')
-      return reply(
-        [...groups.map((group) => formatGroup(group)), ...describeHidden(hidden), `Found ${counts}.`].join('\n\n'),
-        ...project.recordFaults.map(({ error }) => error.message),
-      )
-    },
+    (request) =>
+      withRoots(async () => {
+        const project = await load()
+        const result = project.check({ live: true })
+        const { groups, hidden } = groupDiagnostics(result.diagnostics, createFramer(project.files))
+        const counts = describeCounts(summarize(result)).join(', ') || plural(0, 'error')
+        return reply(
+          [...groups.map((group) => formatGroup(group)), ...describeHidden(hidden), `Found ${counts}.`].join('\n\n'),
+          ...project.recordFaults.map(({ error }) => error.message),
+        )
+      })({}, request),
   )
 
   server.registerTool(

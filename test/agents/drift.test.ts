@@ -18,7 +18,8 @@ test.each(Object.keys(DRIVERS).filter((agent) => agent !== 'opencode'))(
       return converse(agent, root, [read(file), edit(file, 'export const ttl = 3600', 'export const ttl = 7200')])
     }
     const [wrong, right] = [change(3600), change(7200)]
-    expect(wrong.map((request) => request.split(NOTICE).length - 1)).toEqual([0, 0, 0, 1])
+    // Claude Code 2.1 shows its model a Stop hook's reason twice. A second notice would have cost a fifth request.
+    expect(wrong.map((request) => request.includes(NOTICE))).toEqual([false, false, false, true])
     expect(right.map((request) => request.includes('out of date. These lines'))).toEqual([false, false, false])
   },
 )
