@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { writeBranch } from './workload/branch.js'
 import { latFormat } from './workload/formats.js'
+import { writeLargeProject } from './workload/large.js'
 import { writeProject } from './workload/project.js'
 import { SHAPES, writeShape } from './workload/shapes.js'
 
@@ -11,12 +12,14 @@ export function createProjects(folder) {
     return () => (project ??= writeProject(join(folder, name), options))
   }
   const branches = {}
+  let large
   return {
     main: lazily('main'),
     lat: lazily('lat', { format: latFormat }),
     // The dev server has a copy of its own: it is edited, and would react to the builds that it is compared with.
     served: lazily('served'),
     tenfold: lazily('tenfold', { scale: 10 }),
+    large: () => (large ??= writeLargeProject(join(folder, 'large'))),
     // These are git repositories, on a branch.
     branch: () => (branches[1] ??= writeBranch(writeProject(join(folder, 'branch')))),
     tenfoldBranch: () => (branches[10] ??= writeBranch(writeProject(join(folder, 'tenfold-branch'), { scale: 10 }))),
