@@ -103,11 +103,11 @@ rmSync('dist', { recursive: true, force: true })
 
 export default defineConfig([
   { ...forNode, entry: EXPORTS.map((name) => `src/${name}.ts`), format: 'esm', dts: true },
-  // The CLI starts on every hook call. As CommonJS, it skips Node's slower ESM loader.
+  // The CLI starts on every hook call. As CommonJS, it skips Node's slower ESM loader. So does the plugin's worker.
   // The MCP SDK and zod are devDependencies, so they are bundled, into the chunk that only `contextia mcp` loads.
   {
     ...forNode,
-    entry: ['src/cli.ts'],
+    entry: ['src/cli.ts', 'src/worker.ts'],
     format: 'esm',
     outExtension: () => ({ js: '.cjs' }),
     plugins: [toCommonJs],

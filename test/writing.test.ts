@@ -177,7 +177,7 @@ test.each([
 
 test('a build says that it waits for another, and goes on when that is done', async () => {
   const root = makeProject(APP)
-  const unlock = await lockFolder(root, join(root, OUT), () => undefined)
+  const unlock = await lockFolder(root, join(root, OUT))
   const waiting = start(root, [BIN, 'build'])
   await expect.poll(waiting.output).toContain('Waiting for another build that writes to dist/context')
   expect(outputOf(root)).toEqual({})

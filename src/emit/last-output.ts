@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { INDEX_FILE } from '../model/output.ts'
-import { fromRoot, readIfThere } from '../workspace/disk.ts'
+import { fromRoot, readIfThere, statIfThere } from '../workspace/disk.ts'
 import { localFolder } from '../workspace/own-folders.ts'
 import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
 
@@ -21,6 +21,13 @@ export function noteOutputFolder(root: string, folder: string): void {
     // The default folder then stands in.
   }
 }
+
+/** File times come from a clock that ticks every few milliseconds, so they can lie a little before `Date.now()`. */
+const CLOCK_SLACK_MS = 20
+
+/** Whether any build has written to an output folder since a time, in milliseconds since the epoch. */
+export const wasWrittenSince = (folder: string, since: number): boolean =>
+  (statIfThere(join(folder, INDEX_FILE))?.ctimeMs ?? 0) > since - CLOCK_SLACK_MS
 
 /** Root-relative. Nothing if no build is known, or its output is gone. */
 export function lastOutputFolder(root: string): string | undefined {

@@ -2,11 +2,12 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { digest } from '../model/digest.ts'
 import { lockfile } from '../model/libraries.ts'
-import { realPath } from '../workspace/disk.ts'
+import { fromRoot, realPath } from '../workspace/disk.ts'
 import { findSharedFolder } from '../workspace/own-folders.ts'
 
-/** A holder renews its lock while it lives. One that is older than this was left by a process that was killed. */
+/** A holder renews its lock while it lives. One that is older than this was left by a process that was killed. This is proper-lockfile's default. */
 const STALE_MS = 10_000
+/** How often a held lock is tried again, and how long that goes on before the user is told. Both are guesses. */
 const RETRY_MS = 15
 const SILENT_MS = 1000
 
@@ -14,13 +15,14 @@ export type Unlock = () => Promise<void>
 
 /**
  * Waits until no other build writes to an output folder, or empties it. The lock lies outside
- * that folder, since a bundler that empties its output would remove it. `onWait` is called once, if that takes a while.
+ * that folder, since a bundler that empties its output would remove it. The user is told if the wait is long.
  */
-export async function lockFolder(root: string, folder: string, onWait: () => void): Promise<Unlock> {
+export async function lockFolder(root: string, folder: string): Promise<Unlock> {
   const locks = findSharedFolder(root)
   if (!locks) return () => Promise.resolve()
   const path = join(locks, digest(realPath(folder)))
-  const timer = setTimeout(onWait, SILENT_MS)
+  const notice = `contextia: Waiting for another build that writes to ${fromRoot(root, folder)}.`
+  const timer = setTimeout(() => console.warn(notice), SILENT_MS)
   try {
     for (;;) {
       try {

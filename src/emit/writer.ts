@@ -11,6 +11,7 @@ import { diskFiles, type FolderEntry } from '../workspace/files.ts'
 import { listOwnFiles } from '../workspace/output-files.ts'
 import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
 import { findConflicts, findFolderConflict, listPresent } from './conflicts.ts'
+import { wasWrittenSince } from './last-output.ts'
 import { printManifest, withManifest } from './manifest.ts'
 
 export interface Written {
@@ -25,9 +26,6 @@ export interface Writer {
   /** Whether another process has written the folder since a time, in milliseconds since the epoch. */
   wasOverwritten(folder: string, since: number): boolean
 }
-
-/** File times come from a coarser clock than `Date.now()`. */
-const CLOCK_SLACK_MS = 20
 
 /** @spec SPEC-WRITING#order */
 export function createWriter(root: string): Writer {
@@ -80,8 +78,7 @@ export function createWriter(root: string): Writer {
 
   return {
     write,
-    wasOverwritten: (folder, since) =>
-      !isAsLeft(folder) && (statIfThere(join(folder, INDEX_FILE))?.ctimeMs ?? 0) > since - CLOCK_SLACK_MS,
+    wasOverwritten: (folder, since) => !isAsLeft(folder) && wasWrittenSince(folder, since),
   }
 }
 

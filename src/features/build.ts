@@ -11,6 +11,7 @@ import { ContextiaError, describeError, errorCode } from '../model/error.ts'
 import { INDEX_FILE } from '../model/output.ts'
 import { fromRoot } from '../workspace/disk.ts'
 import { checkModules, createPackageTest, type LoadedModule, type ModuleCheck } from '../workspace/loaded-modules.ts'
+import type { OutputFiles } from '../workspace/output-cache.ts'
 import type { Project } from '../workspace/project.ts'
 import type { Workspace } from '../workspace/workspace.ts'
 import { type BuildResult, failedBuild, type FailOn, toBuildResult } from './build-result.ts'
@@ -22,29 +23,27 @@ export interface BuildOptions {
   outDir?: string | undefined
   /** The folder that a bundler builds. Diagnostics in other packages don't fail it. */
   bundlerRoot?: string | undefined
+  /** Takes the output folder's lock. By default, this thread does so itself. */
+  lockFolder?: (folder: string) => Promise<Unlock>
 }
 
 export interface Build {
   workspace: Workspace
-  /** Checks the project as last loaded, and the modules, which also count in later checks and writes. */
-  check(modules: LoadedModule[]): BuildResult
-  /** Checks one module, and tells of nothing else. */
+  /** Checks the project as last loaded, and the modules, which count in checks and writes until others are given. */
+  check(modules?: LoadedModule[]): BuildResult
+  /** Checks one module, and reports nothing else. */
   checkModule(module: LoadedModule): BuildResult
+  /** Renders the bundles now, so that a later `write` need not. */
+  render(): void
   /** Writes unless the build fails. `fallback` is the folder to use if the user has named none. */
   write(fallback: string | undefined): Promise<BuildResult>
   /** Writes again at once, without the lock, if the output is gone. For a process that is exiting, and can't wait. */
   restore(): void
-  /** Where the latest write went, or would have gone. */
-  folder(): string | undefined
-  /** Keeps every build, in any process, out of the output folder while a bundler empties it. `write` ends that too. */
-  lock(fallback: string | undefined): Promise<void>
-  unlock(): Promise<void>
   /** From now on, every change is compiled, written where the last output went, and passed to the listener. */
-  watch(listener: (result: BuildResult) => void): void
+  watch(listener: (result: BuildResult) => unknown): void
+  /** Stops watching, and waits for any write. */
   close(): Promise<void>
 }
-
-const IDLE_MS = 1000
 
 export function createBuild(workspace: Workspace, options: BuildOptions): Build {
   const { root } = workspace
@@ -52,10 +51,8 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
   let modules: LoadedModule[] = []
   let checked: { project: Project; modules: ModuleCheck } | undefined
   let fallbackFolder: string | undefined
-  let held: Promise<Unlock | undefined> | undefined
   let writing: Promise<unknown> = Promise.resolve()
   let stopWatching: (() => void) | undefined
-  let idle: NodeJS.Timeout | undefined
 
   function check(conflicts: Diagnostic[] = []): BuildResult {
     const project = workspace.current()
@@ -63,10 +60,11 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
     if (checked?.project !== project) checked = { project, modules: checkModules(project, modules) }
     const { diagnostics, files } = checked.modules
     const isInPackage = options.bundlerRoot ? createPackageTest(project, options.bundlerRoot) : () => true
-    const knowledge = new Set([...project.graph.artifacts.map(({ file }) => file), ...project.layout.actual.keys()])
+    const documents = new Set([...project.graph.artifacts.map(({ file }) => file), ...project.layout.actual.keys()])
     const isOwn = (file: string) =>
-      files.has(file) || file.startsWith(CONTEXTIA_FOLDER) || knowledge.has(file) || isInPackage(file)
-    return toBuildResult(project, project.check({ extra: [...diagnostics, ...conflicts] }), options.failOn, isOwn)
+      files.has(file) || file.startsWith(CONTEXTIA_FOLDER) || documents.has(file) || isInPackage(file)
+    const found = project.check({ extra: [...diagnostics, ...conflicts] })
+    return { ...toBuildResult(project, found, options.failOn, isOwn), chosenFolder: chosenFolder() }
   }
 
   function chosenFolder(): string | undefined {
@@ -74,48 +72,29 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
     return options.outDir ?? (project instanceof ContextiaError ? undefined : project.config.outDir)
   }
 
-  function currentFolder(): string | undefined {
-    const outDir = chosenFolder() ?? fallbackFolder
-    return outDir === undefined ? undefined : resolve(root, outDir)
-  }
-
   /** If another process has written since this one read the project, it may have seen a later save. So this one reads again. */
   async function lock(folder: string): Promise<Unlock> {
-    const unlock = await lockFolder(root, folder, () =>
-      workspace.warn(`Waiting for another build that writes to ${fromRoot(root, folder)}.`),
-    )
+    const unlock = await (options.lockFolder?.(folder) ?? lockFolder(root, folder))
     const project = workspace.current()
-    if (!(project instanceof ContextiaError) && writer.wasOverwritten(folder, project.readAt)) workspace.load()
+    if (!(project instanceof ContextiaError) && writer.wasOverwritten(folder, project.readAt)) workspace.refresh()
     return unlock
   }
 
-  async function unlock(): Promise<void> {
-    const pending = held
-    held = undefined
-    await (
-      await pending
-    )?.()
+  function render(project: Project): OutputFiles {
+    // A watch renders even if the output is cached: what that leaves in memory makes the next save quick.
+    if (workspace.isWatched()) project.render()
+    return project.output()
   }
 
   function writeLocked(folder: string): BuildResult {
     const result = check()
     const project = workspace.current()
     if (result.failed || project instanceof ContextiaError) return result
-    // A watch passes the cached output by: what rendering leaves in memory is what makes the next save quick.
-    if (workspace.isWatched()) project.render()
-    const { contents, bundleCount } = project.output()
+    const { contents, bundleCount } = render(project)
     const { conflicts, changed } = writer.write(folder, contents)
     if (conflicts.length > 0) return check(conflicts)
     noteOutputFolder(root, folder)
-    return {
-      ...result,
-      written: {
-        folder: fromRoot(root, folder),
-        bundles: bundleCount,
-        changed,
-        isChosen: chosenFolder() !== undefined,
-      },
-    }
+    return { ...result, written: { folder: fromRoot(root, folder), bundles: bundleCount, changed } }
   }
 
   async function write(): Promise<BuildResult> {
@@ -138,10 +117,6 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
         root,
         new ContextiaError(`The context cannot be written to ${where}: ${describeError(error)}.`),
       )
-    } finally {
-      clearTimeout(idle)
-      idle = setTimeout(() => workspace.saveCache(), stopWatching ? IDLE_MS : 0)
-      if (stopWatching) idle.unref()
     }
   }
 
@@ -150,7 +125,7 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
 
   return {
     workspace,
-    check(loaded) {
+    check(loaded = modules) {
       modules = loaded
       checked = undefined
       return check()
@@ -161,22 +136,19 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
       const { diagnostics, files } = checkModules(project, [module])
       return toBuildResult(project, project.check({ extra: diagnostics }), options.failOn, (file) => files.has(file))
     },
-    async write(fallback) {
+    render() {
+      const project = workspace.current()
+      if (!(project instanceof ContextiaError)) render(project)
+    },
+    write(fallback) {
       fallbackFolder = fallback
-      await unlock()
       return queueWrite()
     },
-    folder: currentFolder,
     restore() {
-      const last = currentFolder()
-      if (options.emit && last && !existsSync(join(last, INDEX_FILE))) writeLocked(last)
+      const outDir = chosenFolder() ?? fallbackFolder
+      const folder = outDir === undefined ? undefined : resolve(root, outDir)
+      if (options.emit && folder && !existsSync(join(folder, INDEX_FILE))) writeLocked(folder)
     },
-    async lock(fallback) {
-      // If the lock can't be had, the write that follows says why.
-      const outDir = chosenFolder() ?? fallback
-      if (options.emit && outDir !== undefined) await (held ??= lock(resolve(root, outDir)).catch(() => undefined))
-    },
-    unlock,
     watch(listener) {
       stopWatching?.()
       stopWatching = workspace.watch(() => {
@@ -188,10 +160,7 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
     async close() {
       stopWatching?.()
       stopWatching = undefined
-      await unlock()
       await writing.catch(() => undefined)
-      clearTimeout(idle)
-      workspace.saveCache()
     },
   }
 }

@@ -3,7 +3,6 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { BuildResult } from '../features/build-result.ts'
-import type { Build } from '../features/build.ts'
 import { DEFAULT_OUT_DIR } from '../model/config.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
@@ -13,7 +12,7 @@ import { fromRoot, realPath } from '../workspace/disk.ts'
 import type { LoadedModule } from '../workspace/loaded-modules.ts'
 import { createDevLog } from './dev-log.ts'
 import type { ResolvedOptions } from './options.ts'
-import { openBuild } from './workspaces.ts'
+import { openBuild, type PluginBuild } from './plugin-build.ts'
 
 export interface App {
   folder: string
@@ -22,13 +21,13 @@ export interface App {
 }
 
 export interface AppBuild {
-  build: Build
+  build: PluginBuild
   /** Starts a run of the bundler, such as the client's. One whose name has come before starts the next build. */
   startRun(name: string): void
   /** Ends a run, and tells whether none is left. SvelteKit 2 has the client's run within the server's. */
   endRun(name: string): boolean
   /** Checks the project, and these modules with those of the earlier runs. */
-  check(modules: LoadedModule[]): BuildResult
+  check(modules: LoadedModule[]): Promise<BuildResult>
   /** Whether a check of this build has failed. */
   hasFailed(): boolean
   /** Writes and says so, unless this build has already. `publicFolders` are those that get deployed. */
@@ -60,7 +59,7 @@ function createAppBuild(app: App, options: ResolvedOptions): AppBuild {
     startRun(name) {
       if (runs.has(name)) runs.clear()
       if (runs.size === 0) {
-        build.workspace.load()
+        build.start(!app.checksOnly)
         modules = []
         state = 'open'
         unfinished.clear()
@@ -69,8 +68,9 @@ function createAppBuild(app: App, options: ResolvedOptions): AppBuild {
       unfinished.add(name)
     },
     endRun: (name) => unfinished.delete(name) && unfinished.size === 0,
-    check(loaded) {
-      const result = build.check((modules = [...modules, ...loaded]))
+    async check(loaded) {
+      build.refresh()
+      const result = await build.check((modules = [...modules, ...loaded]))
       if (result.failed) state = 'failed'
       return result
     },
@@ -108,7 +108,7 @@ export function watchApp(app: App, options: ResolvedOptions, listener?: (result:
     const all = new Set([log])
     const tell = (result: BuildResult) => all.forEach((one) => one(result))
     build.watch(tell)
-    build.write(contextFolderOf(app)).then(tell, (error) => build.workspace.warn(String(error)))
+    build.write(contextFolderOf(app)).then(tell, (error) => console.warn(`contextia: ${String(error)}`))
     return all
   })
   if (listener) listeners.add(listener)

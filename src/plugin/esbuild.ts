@@ -3,14 +3,12 @@ import { dirname, join, resolve } from 'node:path'
 import type { OnStartResult, PartialMessage, PluginBuild } from 'esbuild'
 import type { BuildResult } from '../features/build-result.ts'
 import { formatPlace } from '../model/diagnostic.ts'
-import { ContextiaError } from '../model/error.ts'
 import { describeSuccess, toBuildReport } from '../reporters/build.ts'
 import { describeRest, type DiagnosticGroup, headline } from '../reporters/terminal.ts'
 import { fromRoot } from '../workspace/disk.ts'
-import type { Project } from '../workspace/project.ts'
 import type { ResolvedOptions } from './options.ts'
+import { openBuild } from './plugin-build.ts'
 import { createRebuildSignal } from './rebuild-signal.ts'
-import { openBuild } from './workspaces.ts'
 
 const WATCH_DELAY_MS = 100
 
@@ -19,6 +17,7 @@ export function applyToEsbuild(esbuild: PluginBuild, options: ResolvedOptions): 
   const bundlerRoot = resolve(absWorkingDir)
   const build = openBuild(options, bundlerRoot)
   const output = outdir ?? (outfile && dirname(outfile))
+  const folder = output && write !== false ? resolve(bundlerRoot, output, 'context') : undefined
   const reported = new Set<string>()
   const signal = createRebuildSignal()
   let watching: NodeJS.Timeout | undefined
@@ -50,22 +49,23 @@ export function applyToEsbuild(esbuild: PluginBuild, options: ResolvedOptions): 
   }
 
   // Errors from `onEnd` are not logged, and come after the output is written.
-  esbuild.onStart(() => {
+  esbuild.onStart(async () => {
     reported.clear()
     signal.lower()
-    const project = build.workspace.load()
-    isClean = project instanceof ContextiaError ? () => true : createCleanTest(project)
-    return toMessages((checked = build.check([])))
+    build.start(folder !== undefined)
+    const [result, cleanFiles] = await Promise.all([build.check([]), build.listCleanFiles()])
+    isClean = cleanFiles ? createCleanTest(result.root, new Set(cleanFiles)) : () => true
+    return toMessages((checked = result))
   })
 
   // Only this hook can add a watch. With no `contents`, it leaves the file to the next plugin.
-  esbuild.onLoad({ filter: /.*/, namespace: 'file' }, ({ path }) => ({
+  esbuild.onLoad({ filter: /.*/, namespace: 'file' }, async ({ path }) => ({
     watchFiles: [signal.file],
-    ...(!isClean(path) && toMessages(build.checkModule({ id: path }))),
+    ...(!isClean(path) && toMessages(await build.checkModule({ id: path }))),
   }))
 
   esbuild.onEnd(async ({ errors }) => {
-    const folder = output && write !== false ? resolve(bundlerRoot, output, 'context') : undefined
+    build.refresh()
     const result = errors.length > 0 ? undefined : await build.write(folder)
     // A plugin can't tell whether esbuild watches. A single build is disposed of before this timer fires.
     watching ??= setTimeout(() => build.watch(rebuildIfChanged), WATCH_DELAY_MS).unref()
@@ -82,15 +82,14 @@ export function applyToEsbuild(esbuild: PluginBuild, options: ResolvedOptions): 
   esbuild.onDispose(() => {
     clearTimeout(watching)
     signal.remove()
-    void build.close()
+    build.close().catch(() => undefined)
   })
 }
 
 /** Whether a module needs no check of its own: it is a dependency, or was scanned and has no diagnostic. */
-function createCleanTest(project: Project): (path: string) => boolean {
-  const withDiagnostics = new Set(project.check().diagnostics.map(({ file }) => file))
+function createCleanTest(root: string, cleanFiles: Set<string>): (path: string) => boolean {
   return (path) => {
-    const file = fromRoot(project.root, path)
-    return /(^|\/)node_modules\//.test(file) || (project.isScanned(file) && !withDiagnostics.has(file))
+    const file = fromRoot(root, path)
+    return /(^|\/)node_modules\//.test(file) || cleanFiles.has(file)
   }
 }

@@ -1,6 +1,5 @@
 // Builds in Rollup, Rolldown and Vite, which share their hooks.
 import { dirname, resolve } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
 import type { NormalizedOutputOptions, Plugin, PluginContext } from 'rollup'
 import type { UnpluginOptions } from 'unplugin'
 import type { BuildResult } from '../features/build-result.ts'
@@ -10,9 +9,9 @@ import type { LoadedModule } from '../workspace/loaded-modules.ts'
 import { type App, contextFolderOf } from './app-build.ts'
 import { describeFailedBuild } from './build-error.ts'
 import type { ResolvedOptions } from './options.ts'
+import { openBuild } from './plugin-build.ts'
 import { createRebuildSignal, type RebuildSignal } from './rebuild-signal.ts'
 import { createTransform } from './transform.ts'
-import { openBuild } from './workspaces.ts'
 
 /** What differs between the three. */
 export interface RollupHost {
@@ -86,6 +85,7 @@ export function createRollupAdapter(options: ResolvedOptions, host: RollupHost):
     buildStart() {
       if (host.name !== 'vite' || this.meta.watchMode) begin()
       const started = build()
+      started.start(!host.app?.()?.checksOnly)
       if (!this.meta.watchMode) return
       if (!signal) {
         signal = createRebuildSignal()
@@ -98,8 +98,8 @@ export function createRollupAdapter(options: ResolvedOptions, host: RollupHost):
 
     async buildEnd(error) {
       if (error) return
-      build().workspace.load()
-      result = build().check(listModules(this))
+      build().refresh()
+      result = await build().check(listModules(this))
       // Any later, and Vite has emptied `dist`. But if Rollup's first build fails here, its watcher never starts.
       const failsLater = host.name === 'rollup' && this.meta.watchMode
       if (result.failed && !failsLater) fail(this, result)
@@ -109,21 +109,13 @@ export function createRollupAdapter(options: ResolvedOptions, host: RollupHost):
 
     renderStart: {
       order: 'post',
-      async handler() {
+      async handler(output) {
         if (result?.failed) fail(this, result)
-        earlyWrite = undefined
         await build().unlock()
-      },
-    },
-
-    // Minifying comes next, on another thread. Meanwhile this one is free to write the context.
-    renderChunk: {
-      order: 'post',
-      handler(_code, _chunk, output) {
-        if (earlyWrite || !host.writesEarly?.(this)) return
-        earlyWrite = setImmediate().then(() => write(output))
+        // Vite has emptied its output folder by now, so the context can be written while it renders and minifies.
+        earlyWrite = host.writesEarly?.(this) ? write(output) : undefined
         // `writeBundle` reports a failure, if the build gets that far.
-        earlyWrite.catch(() => undefined)
+        earlyWrite?.catch(() => undefined)
       },
     },
 

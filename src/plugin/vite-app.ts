@@ -48,10 +48,11 @@ export function createAppPlugins(name: string, options: ResolvedOptions): Unplug
     buildStart() {
       return startRun(this.environment)
     },
-    buildEnd(error) {
+    async buildEnd(error) {
       if (error) return
-      const result = shared!.check([...this.getModuleIds()].map((id) => ({ id, code: tagged.get(id) })))
+      const modules = [...this.getModuleIds()].map((id) => ({ id, code: tagged.get(id) }))
       tagged.clear()
+      const result = await shared!.check(modules)
       // With Rollup, Vite makes the message the error's stack, and Astro 6 then takes a line of it for a place.
       if (result.failed && !('rolldownVersion' in this.meta)) printAndThrow(result)
       failure = result.failed ? describeFailedBuild(result) : undefined

@@ -1,18 +1,16 @@
 import { resolve } from 'node:path'
 import type { Connect, DevEnvironment, ViteDevServer, WebSocketClient } from 'vite'
 import type { BuildResult } from '../features/build-result.ts'
-import { ContextiaError } from '../model/error.ts'
 import { readBrowserFile } from '../workspace/browser-scripts.ts'
 import type { LoadedModule } from '../workspace/loaded-modules.ts'
-import type { Workspace } from '../workspace/workspace.ts'
 import { contextFolderOf } from './app-build.ts'
 import { createDevLog } from './dev-log.ts'
 import type { ResolvedOptions } from './options.ts'
 import { type OverlayState, VITE_EVENT } from './overlay-protocol.ts'
 import { toViteOverlayState } from './overlay-state.ts'
+import { openBuild } from './plugin-build.ts'
 import type { ViteApp } from './vite-frameworks.ts'
 import { createDevModules } from './vite-modules.ts'
-import { openBuild } from './workspaces.ts'
 
 export interface DevServer {
   /** Takes a module's text, or only its ID if it has no tags. */
@@ -48,6 +46,7 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
   let isClosed = false
 
   function report(result: BuildResult): void {
+    if (isClosed) return
     log(result)
     const next = toViteOverlayState(result)
     if (hasOverlay && JSON.stringify(next) !== JSON.stringify(state)) ws.send(VITE_EVENT, next)
@@ -57,8 +56,8 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
   async function check(): Promise<void> {
     const loaded = modules.list()
     if (checked?.length === loaded.length && checked.every((module, index) => module === loaded[index])) return
-    build.check((checked = loaded))
-    report(await build.write(folder))
+    const [, result] = await Promise.all([build.check((checked = loaded)), build.write(folder)])
+    report(result)
   }
 
   function checkSoon(): void {
@@ -67,7 +66,7 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
     if (!isClosed) timer = setTimeout(() => void check().catch(complain), CHECK_DELAY_MS)
   }
 
-  build.workspace.load()
+  build.start(folder !== undefined)
   build.watch(report)
   checkSoon()
   ws.on(VITE_EVENT, (_data: unknown, client: WebSocketClient) => state && client.send(VITE_EVENT, state))
@@ -78,7 +77,7 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
     const send = (status: number, type: string, body: string) =>
       response.writeHead(status, { 'content-type': `${type}; charset=utf-8`, 'cache-control': 'no-store' }).end(body)
     const answer = () =>
-      void renderPage(build.workspace).then(
+      void build.renderReport().then(
         (page) => send(200, 'text/html', page),
         (error: Error) => send(500, 'text/plain', error.message),
       )
@@ -128,10 +127,3 @@ const findHostCheck = ({ middlewares }: ViteDevServer): Connect.NextHandleFuncti
   middlewares.stack
     .map(({ handle }) => handle as Connect.NextHandleFunction)
     .find(({ name }) => name === 'viteHostCheckMiddleware')
-
-async function renderPage(workspace: Workspace): Promise<string> {
-  const { renderReport } = await import('../reporters/html/page.ts')
-  const project = workspace.load()
-  if (project instanceof ContextiaError) throw project
-  return renderReport(project)
-}

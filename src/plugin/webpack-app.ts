@@ -28,12 +28,12 @@ export function applyToApp(compiler: Compiler, app: App, options: ResolvedOption
 
   compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
     if (isWatching) return
+    const shared = openAppBuild(app, options)
+    shared.startRun(compiler.name ?? '')
     compilation.hooks.finishModules.tapPromise(NAME, async (modules) => {
-      const shared = openAppBuild(app, options)
-      shared.startRun(compiler.name ?? '')
       // Next goes on to its other compilers, and prints the errors of all.
       if (shared.hasFailed()) return
-      const checked = shared.check(describeModules(modules))
+      const checked = await shared.check(describeModules(modules))
       const result = checked.failed ? checked : await shared.finish([])
       // One error holds all, since Storybook prints only an error's message, without its file.
       if (result?.failed) compilation.errors.push(toWebpackError(compiler, describeFailedBuild(result)))

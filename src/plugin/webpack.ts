@@ -2,14 +2,13 @@
 import { join } from 'node:path'
 import type { Compilation, Compiler } from 'webpack'
 import type { BuildResult } from '../features/build-result.ts'
-import type { Build } from '../features/build.ts'
 import { describeEachFailure, describeSuccess } from '../reporters/build.ts'
 import { createDevLog } from './dev-log.ts'
 import type { ResolvedOptions } from './options.ts'
+import { openBuild, type PluginBuild } from './plugin-build.ts'
 import { applyToApp, detectApp } from './webpack-app.ts'
 import { describeModules, toWebpackError } from './webpack-compilation.ts'
 import { attachToDevServer, type DevServer } from './webpack-dev-server.ts'
-import { openBuild } from './workspaces.ts'
 
 const NAME = 'contextia'
 /** Time for webpack to notice the same save, and start a compilation that has the modules' new text. */
@@ -20,7 +19,7 @@ export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): vo
   if (app) return applyToApp(compiler, app, options)
   const logger = () => compiler.getInfrastructureLogger(NAME)
   const devLog = createDevLog({ info: (line) => logger().info(line), error: (text) => logger().error(text) })
-  let build: Build | undefined
+  let build: PluginBuild | undefined
   let checked: BuildResult | undefined
   /** Set under a dev server, where problems are not the compilation's errors. */
   let server: DevServer | undefined
@@ -67,10 +66,11 @@ export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): vo
 
   compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
     const started = (build ??= openBuild(options, compiler.context))
+    started.start()
     // Unlike a loader, this sees every module on a warm cache too.
     compilation.hooks.finishModules.tapPromise(NAME, async (modules) => {
-      started.workspace.load()
-      checked = started.check(describeModules(modules))
+      started.refresh()
+      checked = await started.check(describeModules(modules))
       if (server) checked = await started.write((devFolder = contextFolder(compilation)))
       report(compilation, checked)
     })
@@ -100,7 +100,7 @@ export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): vo
   compiler.hooks.failed.tap(NAME, () => void build?.unlock())
   // A compilation that is invalidated may never be emitted or done.
   compiler.hooks.watchRun.tapPromise(NAME, async () => build?.unlock())
-  compiler.hooks.watchClose.tap(NAME, () => void close())
+  compiler.hooks.watchClose.tap(NAME, () => void close().catch(() => undefined))
   compiler.hooks.shutdown.tapPromise(NAME, close)
 }
 

@@ -61,7 +61,7 @@ export function describeSuccess(result: BuildResult, isDeployed = false): string
   const counts = listCounts(result)
   const done = written ? `${plural(written.bundles, 'bundle')} in ${written.folder}` : 'links checked'
   const rest = counts.length > 0 ? ` (${counts.join(', ')}; see "contextia check")` : ''
-  const isExposed = isDeployed && written && !written.isChosen
+  const isExposed = isDeployed && written && result.chosenFolder === undefined
   return (
     done +
     rest +

@@ -10,6 +10,8 @@ export interface Workspace {
   root: string
   /** Brings the project up to date with the disk. The error is that of a config or record that can't be used. */
   load(): Project | ContextiaError
+  /** Loads only if something that the latest load read has changed since. */
+  refresh(): Project | ContextiaError
   /** The result of the latest load. */
   current(): Project | ContextiaError
   /** Loads after every change, and then calls the listener. Returns the way to stop. */
@@ -20,9 +22,10 @@ export interface Workspace {
   warn(message: string): void
 }
 
-export function openWorkspace(root: string, options: CompilerOptions = {}): Workspace {
+/** With `createSavingCompiler` as `create`, the caches are saved without a call of `saveCache`. */
+export function openWorkspace(root: string, options: CompilerOptions = {}, create = createCompiler): Workspace {
   const reads = createReadLog(diskFiles(root))
-  const compiler = createCompiler(root, { ...options, files: reads.files })
+  const compiler = create(root, { ...options, files: reads.files })
   const listeners = new Set<() => void>()
   const warn = (message: string) => console.warn(`contextia: ${message}`)
   let state: Project | ContextiaError | undefined
@@ -35,6 +38,8 @@ export function openWorkspace(root: string, options: CompilerOptions = {}): Work
 
   function load(): Project | ContextiaError {
     reads.clear()
+    // If this load throws, the one before it must not pass for current.
+    state = undefined
     try {
       const project = compiler.load()
       state = project.recordFaults[0]?.error ?? project
@@ -61,6 +66,7 @@ export function openWorkspace(root: string, options: CompilerOptions = {}): Work
   const current = () => state ?? load()
   return {
     ...{ root, load, current, warn },
+    refresh: () => (state && !reads.hasChanged() ? state : load()),
     watch(listener) {
       listeners.add(listener)
       watcher ??= createWatcher(root, onChange, warn)

@@ -5,6 +5,7 @@ import { DEFAULT_OUT_DIR } from '../../model/config.ts'
 import { describeFailure, describeSuccess } from '../../reporters/build.ts'
 import { colorsFor } from '../../reporters/terminal.ts'
 import { resolveRoot } from '../../workspace/root.ts'
+import { createSavingCompiler } from '../../workspace/saving-compiler.ts'
 import { openWorkspace } from '../../workspace/workspace.ts'
 import { type CommonFlags, print, toProjectPath } from '../io.ts'
 import { withProgress } from '../progress.ts'
@@ -18,7 +19,7 @@ export async function run(flags: Flags): Promise<void> {
   const root = resolveRoot(flags.root)
   const outDir = flags.outDir === undefined ? undefined : toProjectPath(root, flags.outDir) || '.'
   const workspace = withProgress((onProgress) => {
-    const opened = openWorkspace(root, { asOf: flags.asOf, onProgress })
+    const opened = openWorkspace(root, { asOf: flags.asOf, onProgress }, createSavingCompiler)
     opened.load()
     return opened
   })
