@@ -259,6 +259,12 @@ function defineAgents(program: Command): void {
     '--agent <name>',
     'whose protocol it speaks (default: claude)',
   )
+  program
+    .command('warm-caches', { hidden: true })
+    .option('--file <file>')
+    .action(async function (this: Command) {
+      ;(await import('./commands/warm-caches.ts')).run(this.optsWithGlobals())
+    })
   command(program, 'lsp', 'serve the Language Server Protocol on stdio', () => import('./commands/lsp.ts'))
     .option('--stdio', 'changes nothing; editors pass it')
     // VS Code passes this too. The protocol library reads it, and exits when that process has.

@@ -1,4 +1,4 @@
-import type { Progress } from '../workspace/compiler.ts'
+import type { Progress } from '../workspace/project.ts'
 
 const QUIET_MS = 500
 const FRAME_MS = 100

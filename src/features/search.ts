@@ -57,6 +57,8 @@ interface SearchOptions {
   files?: string[] | undefined
   /** Gives the very section that matches in a decision record, and not its decision. */
   isExact?: boolean
+  /** Does not ask git which documents have changed together with the files. */
+  withoutHistory?: boolean
 }
 
 /** Best first, without what is unrelated. */
@@ -66,9 +68,10 @@ export function searchSections(project: Project, query: string, options: SearchO
       `The query has ${plural(query.length, 'character')}, and may have ${plural(MAX_QUERY, 'character')}. Say in a few sentences what you need.`,
     )
   }
-  const { files = [], isExact } = options
+  const { files = [], isExact, withoutHistory } = options
   const corpus = readCorpus(project)
-  const [contents, history] = [readSources(project, files), weighHistory(project, corpus, files)]
+  const contents = readSources(project, files)
+  const history = withoutHistory ? [] : weighHistory(project, corpus, files)
   const ranked = rankPassages(corpus, { text: query, files, contents, history })
   return toHits(corpus, ranked.slice(0, MAX_HITS), query, isExact)
 }

@@ -8,6 +8,7 @@ import { byCodeUnit } from '../model/order.ts'
 import { parentOf, stemOf } from '../model/paths.ts'
 import { contains } from '../model/spans.ts'
 import type { Citation } from '../parse/citations.ts'
+import { escapeRegExp } from '../parse/languages.ts'
 import { findDecisionFolder } from '../sources/adr.ts'
 import { toEdge } from './annotation-index.ts'
 import { isCommonPath, isSamplePath, isTestPath } from './document-paths.ts'
@@ -122,10 +123,10 @@ export function createImplicitLinks(
 
   function findNaming(file: string): NamingSection[] {
     const symbols = isTestPath(file) || isSamplePath(file) ? [] : sources.declaredIn(file)
-    const words = [stemOf(file), ...symbols]
+    const name = toNamePattern(file, symbols)
     asked++
     for (const document of unread()) {
-      if (asked <= FEW_FILES && !words.some((word) => textOf(document).includes(word))) continue
+      if (asked <= FEW_FILES && !name.test(textOf(document))) continue
       unread().delete(document)
       if (!isPlain(document) || isWorthLinking(document)) index(document)
     }
@@ -162,6 +163,13 @@ export function createImplicitLinks(
     return [...citationsIn(file), ...naming.map((edge) => toLink(edge, file, 'named', atTop, edge.to.id))]
   })
   return { implicitLinks, citationsIn }
+}
+
+/** Matches any text that may name a file: as `cart.ts`, `cart.js` or `src/cart`, or by one of its symbols. */
+function toNamePattern(file: string, symbols: string[]): RegExp {
+  const [name, stem] = [file.slice(parentOf(file).length), stemOf(file)]
+  const words = [name, `${stem}.js`, ...symbols].map(escapeRegExp)
+  return new RegExp([...words, `/${escapeRegExp(stem)}(?![\\w-]|\\.\\w)`].join('|'))
 }
 
 const toLink = (

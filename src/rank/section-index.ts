@@ -1,4 +1,5 @@
-// The search index of a project's passages. MiniSearch builds it, and scores each term by BM25.
+// The search index of a project's passages. It is made of segments, so that an edit rebuilds only one. Each segment is a
+// MiniSearch index of some documents, and MiniSearch scores each term by BM25.
 import type { AsPlainObject, Options } from 'minisearch'
 import { miniSearch } from '../model/libraries.ts'
 import { append, lazy } from '../model/maps.ts'
@@ -7,15 +8,22 @@ import type { DocumentText, Passage } from './passages.ts'
 /** Passages and documents are known by their place in a list. */
 type Indexed<P> = P & { document: number }
 
-/** Plain JSON. Each term's entry is a string of its own, so that a search parses only those that it asks for. */
-export interface StoredIndex<P = Passage> {
+/** The index of some documents, as plain JSON. Its passages and documents are numbered from 0. */
+export interface Segment<P = Passage, Entries = Pick<string[], 'at'>> {
+  documentCount: number
   passages: Indexed<P>[]
   mentions: [path: string, passages: number[]][]
   names: [term: string, documents: number[]][]
+  /**
+   * What `toJSON` of MiniSearch 7.2 gives, but for the terms. Its shape is the exported type `AsPlainObject`, which is
+   * marked as internal (src/MiniSearch.ts in that package). test/search.test.ts fails if segments stop adding up.
+   */
   engine: Omit<AsPlainObject, 'index'>
   terms: string[]
+  /** For each term, how many passages hold it. */
   frequencies: number[]
-  entries: string[]
+  /** For each term, MiniSearch's entry as a JSON string, so that a search parses only the terms that it asks for. */
+  entries: Entries
 }
 
 /** The passages that hold a term, best first, and what it scores in each. */
@@ -29,9 +37,11 @@ export type TermWeights = Map<string, number>
 
 export interface SectionIndex<P = Passage> {
   passages: Indexed<P>[]
+  /** How many passages hold a term. */
+  frequencyOf(term: string): number
   /** Near 0 for a term that every passage holds, and 0 for one that none does. */
   rarityOf(term: string): number
-  /** That of a term which one passage holds. */
+  /** The rarity of a term that only one passage holds. */
   maxRarity: number
   /** Gets terms ready for `matchesOf`. That has a fixed cost, so give many at once. */
   load(terms: string[]): void
@@ -51,7 +61,7 @@ const OPTIONS: Options<{ id: number; terms: string }> = {
   searchOptions: { bm25: { k: 2, b: 0.6, d: 0 } },
 }
 
-export function buildIndex<P extends Passage>(documents: DocumentText<P>[]): StoredIndex<P> {
+export function buildSegment<P extends Passage>(documents: DocumentText<P>[]): Segment<P, string[]> {
   const engine = new (miniSearch())(OPTIONS)
   const passages: Indexed<P>[] = []
   const mentions = new Map<string, number[]>()
@@ -66,6 +76,7 @@ export function buildIndex<P extends Passage>(documents: DocumentText<P>[]): Sto
   }
   const { index, ...rest } = engine.toJSON()
   return {
+    documentCount: documents.length,
     passages,
     mentions: [...mentions],
     names: [...names],
@@ -76,38 +87,68 @@ export function buildIndex<P extends Passage>(documents: DocumentText<P>[]): Sto
   }
 }
 
-export function openIndex<P>(stored: StoredIndex<P>): SectionIndex<P> {
-  const { passages, frequencies, entries } = stored
-  const places = new Map<string, number>()
-  stored.terms.forEach((term, place) => places.set(term, place))
+/** Joins segments into one index. Its scores are those of a single segment with all of the documents. */
+export function openIndex<P>(segments: Segment<P>[]): SectionIndex<P> {
+  const passages: Indexed<P>[] = []
+  const frequencies = new Map<string, number>()
+  let [documentCount, totalLength] = [0, 0]
+  const numbered = segments.map((segment) => {
+    const first = { passage: passages.length, document: documentCount }
+    for (const passage of segment.passages) passages.push({ ...passage, document: first.document + passage.document })
+    segment.terms.forEach((term, at) => frequencies.set(term, (frequencies.get(term) ?? 0) + segment.frequencies[at]!))
+    documentCount += segment.documentCount
+    totalLength += (segment.engine.averageFieldLength[0] ?? 0) * segment.passages.length
+    return { ...segment, first }
+  })
+  const totals = { documentCount: passages.length, averageFieldLength: [totalLength / passages.length] }
   // BM25's inverse document frequency, which MiniSearch applies but does not give.
   const toRarity = (frequency: number) => Math.log(1 + (passages.length - frequency + 0.5) / (frequency + 0.5))
-  const rarities = frequencies.map(toRarity)
-  const [mentions, names] = [lazy(() => new Map(stored.mentions)), lazy(() => new Map(stored.names))]
+  const frequencyOf = (term: string) => frequencies.get(term) ?? 0
   const known = new Map<string, TermMatches>()
-  const engineJson = JSON.stringify(stored.engine).slice(1)
 
-  function load(wanted: string[]): void {
-    const terms = [...new Set(wanted)].filter((term) => places.has(term) && !known.has(term))
-    if (terms.length === 0) return
-    const json = `{"index":[${terms.map((term) => entries[places.get(term)!]).join()}],${engineJson}`
-    const engine = miniSearch().loadJSON(json, OPTIONS)
-    // One term at a time: a search for several multiplies a score by how many matched, which favours long passages.
-    for (const term of terms) {
-      const results = engine.search(term)
+  function load(terms: string[]): void {
+    const wanted = new Set(terms.filter((term) => frequencies.has(term) && !known.has(term)))
+    if (wanted.size === 0) return
+    const found = new Map<string, { passage: number; score: number }[]>()
+    for (const segment of numbered) {
+      const places = segment.terms.flatMap((term, place) => (wanted.has(term) ? place : []))
+      if (places.length === 0) continue
+      const entries = places.map((place) => segment.entries.at(place)).join()
+      const rest = JSON.stringify({ ...segment.engine, ...totals }).slice(1)
+      const engine = miniSearch().loadJSON(`{"index":[${entries}],${rest}`, OPTIONS)
+      // One term at a time: a search for several multiplies a score by how many matched, which favours long passages.
+      for (const term of places.map((place) => segment.terms[place]!)) {
+        const results = engine.search(term)
+        // MiniSearch has seen only this segment's passages with the term, and so takes it for rarer than it is.
+        const correction = toRarity(frequencyOf(term)) / toRarity(results.length)
+        for (const { id, score } of results) {
+          // Rounded, so that equal passages in different segments still tie.
+          append(found, term, { passage: segment.first.passage + (id as number), score: Math.fround(score * correction) })
+        }
+      }
+    }
+    for (const [term, matches] of found) {
+      matches.sort((a, b) => b.score - a.score)
       known.set(term, {
-        passages: new Int32Array(results.map(({ id }) => id as number)),
-        scores: new Float64Array(results.map(({ score }) => score)),
+        passages: new Int32Array(matches.map(({ passage }) => passage)),
+        scores: new Float64Array(matches.map(({ score }) => score)),
       })
     }
   }
 
+  function join(field: 'mentions' | 'names', unit: 'passage' | 'document'): Map<string, number[]> {
+    const lists = new Map<string, number[]>()
+    for (const segment of numbered) {
+      for (const [key, numbers] of segment[field]) for (const one of numbers) append(lists, key, segment.first[unit] + one)
+    }
+    return lists
+  }
+  const [mentions, names] = [lazy(() => join('mentions', 'passage')), lazy(() => join('names', 'document'))]
+
   return {
     passages,
-    rarityOf(term) {
-      const place = places.get(term)
-      return place === undefined ? 0 : rarities[place]!
-    },
+    frequencyOf,
+    rarityOf: (term) => (frequencies.has(term) ? toRarity(frequencyOf(term)) : 0),
     maxRarity: toRarity(1),
     load,
     matchesOf(term) {
@@ -122,7 +163,13 @@ export function openIndex<P>(stored: StoredIndex<P>): SectionIndex<P> {
 /** How much a term counts in a query that holds it this many times. */
 export const weighCount = (count: number): number => 1 + Math.log(count)
 
-/** The `limit` terms that say most about a text: those that it repeats and few passages hold. */
+/**
+ * A search takes time for each passage that holds one of its terms, about 2 ms for a thousand in the benchmark. Past this
+ * many, the terms that say least are dropped. It takes megabytes of Markdown to get there.
+ */
+const MAX_MATCHES = 100_000
+
+/** Up to `limit` terms that say most about a text: those that it repeats and few passages hold. */
 export function keyTerms(index: SectionIndex, counts: Map<string, number>, limit: number): TermWeights {
   const terms: { term: string; weight: number; value: number }[] = []
   counts.forEach((count, term) => {
@@ -131,7 +178,14 @@ export function keyTerms(index: SectionIndex, counts: Map<string, number>, limit
     if (value > 0) terms.push({ term, weight, value })
   })
   const best = terms.sort((a, b) => b.value - a.value).slice(0, limit)
-  return new Map(best.map(({ term, weight }) => [term, weight]))
+  const kept: TermWeights = new Map()
+  let matches = 0
+  for (const { term, weight } of best) {
+    if (matches > MAX_MATCHES) break
+    matches += index.frequencyOf(term)
+    kept.set(term, weight)
+  }
+  return kept
 }
 
 /** Each passage's score for a query. */

@@ -7,15 +7,13 @@ import { cacheFolder } from './own-folders.ts'
 import { makeFolder, writeOwnFile } from './ownership.ts'
 
 export interface Cache<V> extends Store<string, V> {
-  save(): void
+  /** Tells whether the entries are now on disk. */
+  save(): boolean
 }
 
 /**
- * JSON values by key, in one file. That opens with a checksum of this tool's source and the rest of the file; if it
- * doesn't match, as after an upgrade or a torn write, the cache starts empty. Up to `spare` entries that this run
- * didn't use are kept, for another branch or command.
- *
- * @spec SPEC-FRESH#on-disk
+ * JSON values by key, in one file. Up to `spare` entries that this run didn't use are kept, for another branch or
+ * command.
  */
 export function openCache<V>(root: string, name: string, spare: number, folder = cacheFolder(root)): Cache<V> {
   const path = folder && join(folder, name)
@@ -34,29 +32,44 @@ export function openCache<V>(root: string, name: string, spare: number, folder =
       isDirty = true
     },
     save() {
-      if (!path || !isDirty) return
+      if (!path) return false
+      if (!isDirty) return true
       isDirty = false
       const unused = [...(stored ?? [])].filter(([key]) => !used.has(key)).slice(0, spare)
-      const body = Buffer.from(JSON.stringify([...used, ...unused]))
-      try {
-        makeFolder(dirname(path))
-        writeOwnFile(path, Buffer.concat([Buffer.from(`${checksum(body)}\n`), body]))
-      } catch {
-        // A read-only checkout builds as well without.
-      }
+      return writeCacheFile(path, Buffer.from(JSON.stringify([...used, ...unused])))
     },
   }
 }
 
+const readEntries = <V>(path: string): [string, V][] =>
+  JSON.parse(readCacheFile(path)?.toString() ?? '[]') as [string, V][]
+
 const checksum = (body: Buffer): string => `${BUILD} ${digest(body)}`
 
-function readEntries<V>(path: string): [string, V][] {
+/** Tells whether it could be written. A read-only checkout works without caches. */
+export function writeCacheFile(path: string, body: Buffer): boolean {
+  try {
+    makeFolder(dirname(path))
+    writeOwnFile(path, Buffer.concat([Buffer.from(`${checksum(body)}\n`), body]))
+    return true
+  } catch {
+    return false
+  }
+}
+
+/**
+ * A cache file opens with a checksum of this tool's source and of the rest of the file. If that doesn't match, as after
+ * an upgrade or an interrupted write, the file counts as missing.
+ *
+ * @spec SPEC-FRESH#on-disk
+ */
+export function readCacheFile(path: string): Buffer | undefined {
   try {
     const bytes = readFileSync(path)
     const end = bytes.indexOf('\n')
     const body = bytes.subarray(end + 1)
-    return bytes.toString('utf8', 0, end) === checksum(body) ? (JSON.parse(body.toString()) as [string, V][]) : []
+    return bytes.toString('utf8', 0, end) === checksum(body) ? body : undefined
   } catch {
-    return []
+    return undefined
   }
 }

@@ -26,15 +26,12 @@ import { diskFiles, type Files } from './files.ts'
 import { createLayoutReader } from './layout.ts'
 import { openOutputCache, type OutputFiles } from './output-cache.ts'
 import { type LocatedFile, type Parsing, readAnnotations, readConfig } from './parsed-files.ts'
-import type { CheckOptions, Project } from './project.ts'
+import type { CheckOptions, Progress, Project } from './project.ts'
 import { createReader } from './reader.ts'
 import { readRecords } from './records.ts'
 import { createSourceReader } from './source-reader.ts'
 import { cacheCounts } from './tokenizer.ts'
 import { createTree } from './tree.ts'
-
-/** `step` names the part of the work that is being counted, where there are several. */
-export type Progress = (done: number, total: number, step?: string) => void
 
 export interface CompilerOptions {
   /** By default, the disk. */
@@ -156,6 +153,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     return {
       ...{ root, files, readAt, config, layout, graph, tree, reviews, baseline, scanner, renderCache, emitted, live },
       ...{ recordFaults, citationsIn, check, render, output, codeGraph },
+      onProgress: options.onProgress,
       tests: createTestLinks(config, sources.testsIn),
       isScanned: (file) => scanned.has(file),
       scan: (file, into) => readAnnotations(code, scanner, locate(file), into),

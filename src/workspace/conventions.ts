@@ -6,7 +6,7 @@ import { digest } from '../model/digest.ts'
 import { LIMITS } from '../model/limits.ts'
 import { getOrCreate, lazy } from '../model/maps.ts'
 import { readRules, type Rule } from '../rank/rules.ts'
-import { buildIndex, openIndex, type SectionIndex, type StoredIndex } from '../rank/section-index.ts'
+import { buildSegment, openIndex, type SectionIndex, type Segment } from '../rank/section-index.ts'
 import { presetOf } from '../sources/presets.ts'
 import { findRuleSources } from '../sources/rule-sources.ts'
 import { readCorpus } from './corpus.ts'
@@ -53,13 +53,13 @@ function read(project: Project): Conventions {
   const scopes = matchScopes(norms, [], [])
 
   function index(): SectionIndex<Rule> {
-    const cache = openSearchCache<StoredIndex<Rule>>(root, 'search-rules')
+    const cache = openSearchCache<Segment<Rule>>(root, 'search-rules')
     const key = digest(JSON.stringify(documents.map(({ file, title, body }) => [file, title, body])))
     const stored = getOrCreate(cache, key, () =>
-      buildIndex(documents.map((one) => readRules(one, corpus.reader, isAboutProcess))),
+      buildSegment(documents.map((one) => readRules(one, corpus.reader, isAboutProcess))),
     )
     cache.save()
-    return openIndex(stored)
+    return openIndex([stored])
   }
 
   return {

@@ -2,115 +2,153 @@
 import { type Artifact, CONTEXTIA_FOLDER, isMarkdown } from '../model/artifact.ts'
 import { digest } from '../model/digest.ts'
 import { LIMITS } from '../model/limits.ts'
-import { getOrCreate, lazy } from '../model/maps.ts'
+import { getOrCreate, lazy, type Store } from '../model/maps.ts'
 import { byCodeUnit } from '../model/order.ts'
 import { isWithin } from '../model/paths.ts'
 import { parseDocument } from '../parse/artifact.ts'
 import { blankManagedBlock } from '../parse/managed-block.ts'
 import type { Corpus, CorpusDocument } from '../rank/corpus.ts'
-import { type DocumentText, readDocumentText } from '../rank/passages.ts'
-import { buildIndex, openIndex, type SectionIndex, type StoredIndex } from '../rank/section-index.ts'
-import { adjustWeight, kindOfPage, type PageKind, weightOfArtifact, weightOfFile } from '../rank/standing.ts'
-import { createTermReader } from '../rank/terms.ts'
+import { readDocumentText } from '../rank/passages.ts'
+import { buildSegment, openIndex, type SectionIndex } from '../rank/section-index.ts'
+import { adjustWeight, kindOfPage, weightOfArtifact, weightOfFile } from '../rank/standing.ts'
+import { createTermReader, type TermReader } from '../rank/terms.ts'
+import { checkDeadline } from './deadline.ts'
 import type { Files } from './files.ts'
-import { type Parsing, readMarkdown } from './parsed-files.ts'
+import { digestMarkdown, readMarkdown } from './parsed-files.ts'
 import type { Project } from './project.ts'
 import { createReader } from './reader.ts'
 import { openSearchCache } from './search-cache.ts'
-import { noteIndexed } from './search-readiness.ts'
+import {
+  decodeSegment,
+  encodeSegment,
+  openSegmentFolder,
+  planSegments,
+  type SegmentDocument,
+  type SegmentPlan,
+  type StoredSegment,
+} from './search-segments.ts'
 
-interface Listed extends CorpusDocument {
-  /** Stands for all that the index holds of it. */
-  digest: string
+interface Listed extends SegmentDocument {
+  /** If the file is in the graph. */
+  artifact: Artifact | undefined
 }
 
-/** What is kept of a document, so that a warm search need not open it. */
-interface Description {
-  digest: string
-  kind: PageKind
+interface CorpusReader {
+  read(project: Project): Corpus
+  measureUnindexed(project: Project): number
 }
 
 /** One for each compiler, whose projects all share its `files`. */
-const readers = new WeakMap<Files, (project: Project) => Corpus>()
+const readers = new WeakMap<Files, CorpusReader>()
+const readerFor = ({ files }: Project) => getOrCreate(readers, files, () => createCorpusReader(files))
 
-export const readCorpus = (project: Project): Corpus =>
-  getOrCreate(readers, project.files, () => createCorpusReader(project.files))(project)
+/** Indexes what has not been indexed yet. */
+export const readCorpus = (project: Project): Corpus => readerFor(project).read(project)
 
-function createCorpusReader(files: Files): (project: Project) => Corpus {
-  const outlines = openSearchCache(files.root, 'search-outlines')
-  const parsing: Parsing = { read: createReader(files, new Map()), cache: outlines }
+/** How many characters of Markdown `readCorpus` would have to index first. */
+export const measureUnindexed = (project: Project): number => readerFor(project).measureUnindexed(project)
+
+/** Whether a link leads to plain Markdown depends on which code was scanned, so its indexing must not. */
+const isPlain = (artifact: Artifact | undefined): boolean => !artifact || (artifact.type === 'doc' && !artifact.preset)
+
+function createCorpusReader(files: Files): CorpusReader {
+  const folder = openSegmentFolder(files.root)
   // Digests are kept by a file's version, so that a warm search opens only the documents that it finds.
   const versions = openSearchCache(files.root, 'search-versions')
   const readByVersion = createReader(files, versions)
-  const digests = new WeakMap<Artifact, Description>()
+  const descriptions = new WeakMap<Artifact, SegmentDocument>()
+  const plans = new WeakMap<Project, SegmentPlan<Listed>[]>()
   const corpora = new WeakMap<Project, Corpus>()
+  let loaded = new Map<string, StoredSegment>()
   let last: { key: string; index: SectionIndex } | undefined
 
-  function listArtifact({ graph }: Project, artifact: Artifact): Listed {
-    const { file, type } = artifact
-    const { digest: key, kind } = getOrCreate(digests, artifact, () => describe(artifact))
-    return {
-      file,
-      type,
-      weight: adjustWeight(weightOfArtifact(artifact, graph), kind),
-      read: () => artifact,
-      digest: key,
-    }
+  /** A file that can't be read is left out. If it is an artifact, the compiler has reported it. */
+  function describeFile({ layout }: Project, file: string): SegmentDocument | undefined {
+    const request = { file: layout.actual.get(file) ?? file, purpose: file, maxBytes: LIMITS.artifactBytes }
+    const result = readByVersion(request, (text) =>
+      text === undefined ? null : { size: text.length, digest: digestMarkdown(file, 'search', text) },
+    )
+    return 'value' in result && result.value ? { file, ...result.value } : undefined
   }
 
-  /** A file that nothing links and that can't be read is left out: it is no fault of the project. */
-  function listFile({ graph, layout }: Project, file: string): Listed | [] {
-    const actual = layout.actual.get(file) ?? file
-    const parse = (text: string) => ({ artifact: parseDocument(file, blankManagedBlock(text)), diagnostics: [] })
-    const read = lazy(() => readMarkdown(parsing, { file, actual }, 'document', parse).artifact ?? parse('').artifact)
-    const request = { file: actual, purpose: file, maxBytes: LIMITS.artifactBytes }
-    const result = readByVersion(request, (text) => (text === undefined ? null : describe(read())))
-    if (!('value' in result) || !result.value) return []
-    const { digest: key, kind } = result.value
-    return { file, type: 'doc', weight: adjustWeight(weightOfFile(file, graph), kind), read, digest: key }
-  }
-
-  function listDocuments(project: Project): Listed[] {
+  function plan(project: Project): SegmentPlan<Listed>[] {
     const { artifacts, files: all } = project.graph
-    const known = new Set(artifacts.map(({ file }) => file))
-    const others = all.filter((file) => isMarkdown(file) && !known.has(file) && !isWithin(file, CONTEXTIA_FOLDER))
-    // In an order that linking a document does not change, so that the index stays current.
-    return [
-      ...artifacts.filter(({ opaque }) => !opaque).map((artifact) => listArtifact(project, artifact)),
-      ...others.flatMap((file) => listFile(project, file)),
-    ].sort((a, b) => byCodeUnit(a.file, b.file))
+    const byFile = new Map(artifacts.map((artifact) => [artifact.file, artifact]))
+    const others = all.filter((file) => isMarkdown(file) && !byFile.has(file) && !isWithin(file, CONTEXTIA_FOLDER))
+    const searched = [...artifacts.flatMap(({ file, opaque }) => (opaque ? [] : file)), ...others].sort(byCodeUnit)
+    const documents = searched.flatMap((file) => {
+      const artifact = byFile.get(file)
+      const description = isPlain(artifact)
+        ? describeFile(project, file)
+        : getOrCreate(descriptions, artifact!, () => describeArtifact(artifact!))
+      return description ? { ...description, artifact } : []
+    })
+    versions.save()
+    return planSegments(documents)
+  }
+  const planOf = (project: Project) => getOrCreate(plans, project, () => plan(project))
+
+  function parseFile({ layout }: Project, file: string, cache: Store<string, unknown>) {
+    const parse = (text: string) => ({ artifact: parseDocument(file, blankManagedBlock(text)), diagnostics: [] })
+    const place = { file, actual: layout.actual.get(file) ?? file }
+    const parsed = readMarkdown({ read: createReader(files, new Map()), cache }, place, 'search', parse)
+    return { artifact: parsed.artifact ?? parse('').artifact, digest: parsed.digest }
   }
 
-  function indexDocuments(documents: Listed[]): StoredIndex {
-    const cache = openSearchCache<DocumentText>(files.root, 'search-passages')
-    const reader = createTermReader()
-    const texts = documents.map(({ digest: key, read }) => {
-      // Read in any case, since the cache of outlines keeps only what is used.
-      const artifact = read()
-      return getOrCreate(cache, key, () => readDocumentText(artifact, reader))
-    })
-    cache.save()
-    outlines.save()
-    return buildIndex(texts)
+  function index(project: Project, { name, documents }: SegmentPlan<Listed>, reader: TermReader): Buffer {
+    const parses = new Map<string, unknown>()
+    const parsed = documents.map(({ file, artifact, digest }) =>
+      isPlain(artifact) ? parseFile(project, file, parses) : { artifact: artifact!, digest },
+    )
+    const segment = buildSegment(parsed.map(({ artifact }) => readDocumentText(artifact, reader)))
+    const kinds = parsed.map(({ artifact }) => kindOfPage(artifact))
+    const bytes = encodeSegment(segment, kinds, parses)
+    // A document that was saved after it was listed is not what the segment's name stands for.
+    if (parsed.every(({ digest }, at) => digest === documents[at]!.digest)) folder.write(name, bytes)
+    return bytes
   }
 
   function read(project: Project): Corpus {
-    const documents = listDocuments(project)
-    versions.save()
-    const key = digest(documents.map((document) => document.digest).join())
-    if (last?.key !== key) {
-      const indexes = openSearchCache<StoredIndex>(files.root, 'search-index')
-      last = { key, index: openIndex(getOrCreate(indexes, key, () => indexDocuments(documents))) }
-      indexes.save()
+    const { graph, onProgress } = project
+    const planned = planOf(project)
+    const reader = createTermReader()
+    const segments = new Map<string, StoredSegment>()
+    const documents: CorpusDocument[] = []
+    const total = planned.reduce((sum, one) => sum + one.documents.length, 0)
+    for (const one of planned) {
+      checkDeadline()
+      const stored = loaded.get(one.name) ?? decodeSegment(folder.read(one.name) ?? index(project, one, reader))
+      segments.set(one.name, stored)
+      for (const [at, { file, artifact }] of one.documents.entries()) {
+        const weight = artifact ? weightOfArtifact(artifact, graph) : weightOfFile(file, graph)
+        documents.push({
+          file,
+          type: artifact?.type ?? 'doc',
+          weight: adjustWeight(weight, stored.kinds[at]!),
+          read: lazy(() => artifact ?? parseFile(project, file, stored.parses).artifact),
+        })
+      }
+      onProgress?.(documents.length, total, 'Indexing documents')
     }
-    noteIndexed(project)
-    return { documents, index: last.index, reader: createTermReader() }
+    folder.prune(new Set(segments.keys()))
+    loaded = segments
+    const key = [...segments.keys()].join()
+    if (last?.key !== key) last = { key, index: openIndex(Array.from(segments.values(), ({ segment }) => segment)) }
+    return { documents, index: last.index, reader }
   }
 
-  return (project) => getOrCreate(corpora, project, () => read(project))
+  return {
+    read: (project) => getOrCreate(corpora, project, () => read(project)),
+    measureUnindexed(project) {
+      const stored = new Set(folder.list())
+      const missing = planOf(project).filter(({ name }) => !stored.has(name) && !loaded.has(name))
+      return missing.flatMap(({ documents }) => documents).reduce((sum, { size }) => sum + size, 0)
+    },
+  }
 }
 
-const describe = (artifact: Artifact): Description => ({ digest: digestContent(artifact), kind: kindOfPage(artifact) })
-
-const digestContent = ({ file, title, summary, tags, triggers, body }: Artifact): string =>
-  digest(JSON.stringify([file, title, summary, tags, triggers]) + body)
+const describeArtifact = ({ file, type, title, summary, tags, triggers, body }: Artifact): SegmentDocument => ({
+  file,
+  size: body.length,
+  digest: digest(JSON.stringify([file, type, title, summary, tags, triggers]) + body),
+})

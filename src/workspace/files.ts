@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, type Stats } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { decode } from '../parse/encoding.ts'
+import { checkDeadline } from './deadline.ts'
 import { fromRoot, realPath, statIfThere } from './disk.ts'
 
 export interface FolderEntry {
@@ -57,6 +58,7 @@ function versionOf({ ino, size, mtimeMs, ctimeMs }: Stats): string | undefined {
 
 /** Nothing if the file is missing, unreadable, binary or larger than `limit`. */
 export function readText(files: Files, file: string, limit = Infinity): string | undefined {
+  checkDeadline()
   try {
     const info = files.info(file)
     return info?.kind === 'file' && info.size <= limit ? decode(files.read(file)) : undefined

@@ -9,6 +9,7 @@ import { isOutside, isWithin } from '../model/paths.ts'
 import { createScanner } from '../parse/annotations.ts'
 import { compilePatterns } from '../parse/glob-matching.ts'
 import type { PresetFile } from '../sources/preset.ts'
+import { checkDeadline } from './deadline.ts'
 import { type FileList, listProject } from './file-list.ts'
 import type { Files, FolderEntry } from './files.ts'
 import { listPresetFiles } from './preset-files.ts'
@@ -25,6 +26,7 @@ type Stored = Omit<Layout, 'actual' | 'states'> & { actual: [string, string][]; 
 
 /** A folder's entries, or a file's version. `null` if that can't be told. */
 function stateOf(files: Files, path: string): string | null {
+  checkDeadline()
   try {
     if (path === '' || path.endsWith('/')) return describeEntries(path, files.list(path))
   } catch {

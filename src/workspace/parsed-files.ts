@@ -44,6 +44,9 @@ export interface ParsedFile extends Parsed {
   digest: string
 }
 
+export const digestMarkdown = (file: string, purpose: string, text: string): string =>
+  digest(`${purpose} ${file} ${text}`)
+
 /** `purpose` must hold all that `parse` depends on besides the file's name and text. */
 export function readMarkdown(
   parsing: Parsing,
@@ -55,7 +58,7 @@ export function readMarkdown(
   const request = { file: actual, purpose: `${purpose} ${file}`, maxBytes: LIMITS.artifactBytes }
   const result = parsing.read(request, (text): ParsedFile => {
     if (text === undefined) return failed(unreadableFile(file, 'it is not text'))
-    const key = digest(`${request.purpose} ${text}`)
+    const key = digestMarkdown(file, purpose, text)
     // The body is the end of the text, so the cache need only hold its length, unless the parser has changed it.
     const { artifact, diagnostics, bodyLength } = cached(parsing, key, () => {
       const { artifact, diagnostics } = parse(text)

@@ -17,6 +17,9 @@ import type { Layout } from './layout.ts'
 import type { OutputFiles } from './output-cache.ts'
 import type { Records } from './records.ts'
 
+/** `step` names the part of the work that is being counted, where there are several. */
+export type Progress = (done: number, total: number, step?: string) => void
+
 export interface CheckOptions {
   /** Includes what has aged by today. */
   live?: boolean
@@ -31,6 +34,8 @@ export interface Project extends Records {
   files: Files
   /** In milliseconds since the epoch. */
   readAt: number
+  /** Is told of long work that is done on demand, such as indexing. */
+  onProgress: Progress | undefined
   config: Config
   layout: Layout
   graph: Graph

@@ -3,6 +3,7 @@ import { ContextiaError, describeError, errorCode } from '../model/error.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Store } from '../model/maps.ts'
 import { decode } from '../parse/encoding.ts'
+import { checkDeadline } from './deadline.ts'
 import type { Files } from './files.ts'
 
 export type ReadFailure = { failure: 'missing' | 'too-large' } | { failure: 'unreadable'; cause: string }
@@ -21,6 +22,7 @@ export type Reader = <T>(request: ReadRequest, parse: (text: string | undefined)
 /** Keeps what was made of each file in `store`, and reads a file again only if its version has changed. */
 export function createReader(files: Files, store: Store<string, unknown>): Reader {
   return <T>({ file, purpose, maxBytes }: ReadRequest, parse: (text: string | undefined) => T): ReadResult<T> => {
+    checkDeadline()
     const key = `${purpose} ${file}`
     const info = files.info(file)
     const kept = store.get(key) as [version: string, value: T] | undefined

@@ -4,6 +4,7 @@ import { describeError, errorCode } from '../model/error.ts'
 import { fastGlob } from '../model/libraries.ts'
 import { CACHE_NAME } from '../model/output.ts'
 import { skippedFile, unreadableFile } from '../parse/diagnostics.ts'
+import { checkDeadline } from './deadline.ts'
 import { fromRoot } from './disk.ts'
 import type { Files, FolderEntry } from './files.ts'
 
@@ -16,6 +17,7 @@ export function walk(files: Files, start: string, filter: EntryFilter, diagnosti
 
   // fast-glob knows no .gitignore, but it never enters a folder that its `readdirSync` leaves out.
   function readFolder(path: string): FolderEntry[] {
+    checkDeadline()
     const inner = fromRoot(cwd, path)
     const folder = inner ? `${start}${inner}/` : start
     let entries: FolderEntry[] = []

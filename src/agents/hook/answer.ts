@@ -1,14 +1,13 @@
 // Answers one call of the hook.
+import { MIN_ANSWER_SIZE } from '../../features/conversation/file-answers.ts'
+import { findGivenIn } from '../../features/conversation/given.ts'
 import { refreshDrift } from '../../features/drift/refresh.ts'
-import type { Project } from '../../workspace/project.ts'
 import { askForLessons, EDITED, isCaptureDue } from './capture.ts'
-import { type Conversation, openConversation, withProject } from './conversation.ts'
-import type { HookAnswer, HookDialect } from './dialect.ts'
-import { afterEdit, afterRead, beforeEdit, type FileEvent, MIN_NEWS_CHARACTERS } from './file-events.ts'
-import { findGivenIn } from './given.ts'
+import { type Conversation, openConversation } from './conversation.ts'
+import { HOOK_CHARACTERS, type HookAnswer, type HookDialect } from './dialect.ts'
+import { afterEdit, afterRead, beforeEdit, type FileEvent } from './file-events.ts'
 import { type HookInput, textIn } from './input.ts'
-import { HOOK_CHARACTERS } from './news.ts'
-import { describeOwnDrift, hasTouchedFiles, noteTouched } from './own-drift.ts'
+import { describeLateDrift, describeOwnDrift, noteTouched } from './own-drift.ts'
 import { noteOwnText, pointForPrompt } from './prompt.ts'
 import { noteCompaction, repeatOverview, startSession } from './session-start.ts'
 import { findShellFiles } from './shell-reads.ts'
@@ -33,7 +32,11 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
       refreshDrift(root)
       return add(startSession(conversation, input.source))
     case 'UserPromptSubmit':
-      return add(pointForPrompt(conversation, textIn(input.prompt)) || repeatOverview(conversation))
+      return add(
+        describeLateDrift(conversation) ||
+          pointForPrompt(conversation, textIn(input.prompt)) ||
+          repeatOverview(conversation),
+      )
     case 'PostCompact':
       noteCompaction(memory)
       return add('')
@@ -47,14 +50,18 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
       noteTouched(conversation, given, [...edited, ...changed], command)
       return add(afterTool(conversation, input, command ? reads : calls) || repeatOverview(conversation))
     }
-    case 'Stop': {
-      const isDue = !input.stop_hook_active && (isCaptureDue(memory) || hasTouchedFiles(memory))
-      const answer = (project: Project) => [describeOwnDrift(project, memory), askForLessons(project, memory)]
-      return holdBack(isDue ? withProject(root, answer).filter(Boolean).join('\n\n') : '')
-    }
+    case 'Stop':
+      return holdBack(input.stop_hook_active ? '' : beforeStop(conversation))
     default:
       return add('')
   }
+}
+
+function beforeStop(conversation: Conversation): string {
+  const { memory } = conversation
+  const drift = describeOwnDrift(conversation)
+  const lessons = isCaptureDue(memory) ? conversation.withProject((project) => askForLessons(project, memory)) : ''
+  return [drift, lessons].filter(Boolean).join('\n\n')
 }
 
 const isEdit = ({ tool_name: tool = '' }: HookInput): boolean => EDIT_TOOL.test(tool)
@@ -74,19 +81,19 @@ function afterTool(conversation: Conversation, input: HookInput, calls: HookInpu
   const isOurAnswer = /contextia.*(context|show)/.test(command ?? input.tool_name ?? '')
   if (isOurAnswer) {
     const text = textIn(input.tool_response)
-    withProject(conversation.root, ({ graph }) => conversation.memory.add(findGivenIn(graph, text)))
+    conversation.withProject(({ graph }) => conversation.say({ text: '', keys: findGivenIn(graph, text) }))
   }
   return command ? answerEach(conversation, calls, afterRead) : ''
 }
 
-/** The files of one call share one answer. One that gets no room is answered when it next comes up. */
+/** The files of one call share one answer. One for which no space is left is answered when it next comes up. */
 function answerEach(conversation: Conversation, calls: HookInput[], answer: (event: FileEvent) => string): string {
   let text = ''
   for (const input of calls.slice(0, MAX_FILES)) {
     const place = input.tool_input?.file_path && conversation.locate(input.tool_input.file_path)
     const gap = text && '\n\n'
-    const room = HOOK_CHARACTERS - conversation.sizeOf(text + gap)
-    const more = place && room >= MIN_NEWS_CHARACTERS && answer({ conversation, input, room, ...place })
+    const maxSize = HOOK_CHARACTERS - conversation.sizeOf(text + gap)
+    const more = place && maxSize >= MIN_ANSWER_SIZE && answer({ conversation, input, maxSize, ...place })
     if (more) text += gap + more
   }
   return text

@@ -1,30 +1,34 @@
 // The conversation that calls the hook: where it works, and what it holds already.
 import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { findGivenIn, keyOf, keysOfLines, WHOLE } from '../../features/conversation/given.ts'
+import type { Answer, Listener } from '../../features/conversation/listener.ts'
 import { CONTEXTIA_FOLDER } from '../../model/artifact.ts'
 import { isOutside } from '../../model/paths.ts'
 import { isInstructionFile } from '../../sources/instructions.ts'
-import { type CompilerOptions, createCompiler } from '../../workspace/compiler.ts'
 import { fromRoot, readIfThere, realPath } from '../../workspace/disk.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
 import { findRoot, foldersUpFrom, resolveRoot } from '../../workspace/root.ts'
 import { isCutShort, listInstructionFiles, listLoadedFiles, type OwnFiles } from '../own-files.ts'
 import type { HookDialect } from './dialect.ts'
-import { findGivenIn, keyOf, keysOfLines, WHOLE } from './given.ts'
 import type { HookInput } from './input.ts'
 import { type Memory, openMemory } from './memory.ts'
+import { startTimeLimit, type TimeLimit } from './time-limit.ts'
 
-export interface Conversation {
+export interface Conversation extends Listener, TimeLimit {
   /** The project of the agent's working folder. */
   root: string
   memory: Memory
-  /** Measures a text as the agent does for its limit on a hook's answer. */
-  sizeOf: (text: string) => number
-  /** That of the main conversation, for a subagent too. */
+  /** Records that the conversation has heard an answer, and gives its text. */
+  say(answer: Answer): string
+  /** The memory of the main conversation. For a subagent, that is its parent's. */
   mainMemory(): Memory
   /** The project that a path belongs to, and its name there. Nothing for a path outside the projects. */
   locate(path: string): { root: string; file: string } | undefined
-  /** Notes what the agent's own files bring: from the start, and with a file that it has read with `tool`. Gives those of them that are the team's. */
+  /**
+   * Records the instructions that the agent has loaded by itself, so that they are not given again: those from its start,
+   * and those that came with a `file` that it has read with `tool`. Gives the paths of the team's files among them.
+   */
   noteInstructions(project: Project, file?: string, tool?: string): string[]
 }
 
@@ -54,8 +58,14 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
     rules.flatMap((kind) => (kind.loadsWith ? readAll(kind.folder).filter((text) => kind.loadsWith?.(text, file)) : []))
 
   return {
+    ...startTimeLimit(here),
     root: here,
     memory,
+    keys: memory.keys,
+    say({ text, keys }) {
+      if (keys.length > 0) memory.add(keys)
+      return text
+    },
     sizeOf: dialect.sizeOf ?? ((text) => text.length),
     mainMemory: () => (subagent === undefined ? memory : openMemory(home, `${session} ${undefined}`)),
     locate(given) {
@@ -99,11 +109,4 @@ function findCutInstructions(project: Project, own: OwnFiles): string[] {
       const keptLines = Buffer.from(text).subarray(0, own.maxBytes).toString().split('\n').length
       return artifact ? keysOfLines(artifact, [[0, keptLines - artifact.bodyLine]]) : []
     })
-}
-
-export function withProject<T>(root: string, use: (project: Project) => T, options?: CompilerOptions): T {
-  const compiler = createCompiler(root, options)
-  const answer = use(compiler.load())
-  compiler.saveCache()
-  return answer
 }

@@ -2,6 +2,9 @@
 import type { OwnFiles } from '../own-files.ts'
 import type { HookInput } from './input.ts'
 
+/** The limit of Claude Code on what a hook adds. That of Codex is as many bytes. */
+export const HOOK_CHARACTERS = 10_000
+
 export interface HookAnswer {
   text: string
   /** The agent is to read the text, and only then make its edit or stop. */

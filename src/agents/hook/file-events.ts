@@ -1,27 +1,17 @@
 // What the hook says when the agent reads a file, is about to edit one, or has. It states facts and gives no orders.
 import { join } from 'node:path'
-import { type Focus, selectForFiles } from '../../bundle/select.ts'
-import type { Choice } from '../../bundle/types.ts'
-import { findFocus } from '../../features/focus.ts'
-import { describeLikely, findLikely } from '../../features/likely.ts'
-import { governorsOf, isForAllFiles } from '../../graph/governors.ts'
+import { findBrokenByEdit } from '../../features/conversation/edit-errors.ts'
+import { answeredKey, answerRead, findRulesOfFile, findRulesOfLines } from '../../features/conversation/file-answers.ts'
 import { TAGGED } from '../../model/annotation.ts'
-import { CONTEXTIA_FOLDER, isMarkdown, type Span } from '../../model/artifact.ts'
+import { CONTEXTIA_FOLDER, isMarkdown } from '../../model/artifact.ts'
 import { type Diagnostic, formatPlace } from '../../model/diagnostic.ts'
 import { ContextiaError } from '../../model/error.ts'
-import { contains } from '../../model/spans.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { readIfThere, statIfThere } from '../../workspace/disk.ts'
-import { type Project, withImplicitLinks } from '../../workspace/project.ts'
-import { prepareSearch } from '../../workspace/search-readiness.ts'
-import { findBrokenByEdit } from './broken-links.ts'
-import { type Conversation, withProject } from './conversation.ts'
-import { linesGiven } from './given.ts'
+import type { Project } from '../../workspace/project.ts'
+import type { Conversation } from './conversation.ts'
 import { type HookInput, linesEdited, linesRead, linesToEdit, textBefore } from './input.ts'
-import type { Memory } from './memory.ts'
-import { composeNews } from './news.ts'
 
-export const MIN_NEWS_CHARACTERS = 1000
 const MAX_PROBLEMS = 15
 const MAX_PROBLEM_CHARACTERS = 600
 const NOT_YET_MADE =
@@ -33,66 +23,23 @@ export interface FileEvent {
   input: HookInput
   root: string
   file: string
-  room: number
+  maxSize: number
 }
 
-const answeredKey = (file: string): string => `answered for ${file}`
-
-/** The agent has a document's own text before it, so only a place in code has a focus. */
-const focusAt = (project: Project, file: string, spans: Span[]): Focus[] =>
-  spans.length > 0 && !isMarkdown(file) ? findFocus(project, new Map([[file, spans]])).focus : []
-
-/** Only the sections that are annotated at a place, and those that come with them. */
-function selectAtPlace(project: Project, file: string, spans: Span[]): Choice[] {
-  const focus = focusAt(project, file, spans).filter(({ by }) => by === 'place')
-  return selectForFiles(project.live, [], focus).filter(({ reason }) => reason !== 'link')
-}
-
-function tell(project: Project, { conversation, file }: FileEvent, choices: Choice[], room: number): string {
-  const { text, keys } = composeNews(project, conversation, file, choices, room)
-  conversation.memory.add([...keys, answeredKey(file)])
-  return text
-}
-
-export function afterRead(event: FileEvent): string {
-  const { conversation, input, root, file, room } = event
+export function afterRead({ conversation, input, root, file, maxSize }: FileEvent): string {
   function answer(project: Project): string {
     if (!project.graph.documents.has(file)) return ''
-    const choices = selectForFiles(project.live, [file], focusAt(project, file, linesRead(input)))
-    if (choices.length === 0) return project.isScanned(file) ? hint(project, file, conversation.memory) : ''
     conversation.noteInstructions(project, file, input.tool_name)
-    // A guide for all files governs itself too, and says nothing of what this file must do.
-    const others = choices.filter(({ artifact }) => artifact.file !== file || !artifact.preset)
-    const isUnlinked =
-      project.isScanned(file) && governorsOf(withImplicitLinks(project).graph, file).every(isForAllFiles)
-    const likely = isUnlinked ? hint(project, file, conversation.memory) : ''
-    const left = room - conversation.sizeOf(likely && `${likely}\n`)
-    return [left < MIN_NEWS_CHARACTERS ? '' : tell(project, event, others, left), likely].filter(Boolean).join('\n')
+    return conversation.say(answerRead(project, { listener: conversation, file, spans: linesRead(input), maxSize }))
   }
-  return statIfThere(join(root, file))?.isFile() ? withProject(root, answer, { onlyFile: file }) : ''
-}
-
-/** Names the likely documents of a file that nothing governs, but for those that the conversation has heard of. */
-function hint(project: Project, file: string, memory: Memory): string {
-  if (memory.keys.has(answeredKey(file)) || !prepareSearch(project)) return ''
-  const hits = findLikely(project, [file]).filter(
-    ({ artifact, span, target }) =>
-      !memory.keys.has(`named ${target}`) &&
-      !memory.keys.has(`named ${artifact.id}`) &&
-      !linesGiven(artifact, memory.keys).some((given) => contains(given, span)),
-  )
-  const opening = oneLine(`No link says what governs ${file}. Search finds these documents likely:`)
-  const lines = describeLikely(project, opening, hits)
-  const named = hits.slice(0, lines.length).flatMap(({ artifact, target }) => [artifact.id, target])
-  memory.add([answeredKey(file), ...named.map((name) => `named ${name}`)])
-  return lines.length > 0 ? [opening, ...lines].join('\n') : ''
+  return statIfThere(join(root, file))?.isFile() ? conversation.withProject(answer, { root, onlyFile: file }) : ''
 }
 
 /**
  * What a hook adds arrives with the tool's result, when the edit is made. So an edit whose rules the conversation lacks
  * is turned down, with those rules as the reason. That happens once for a file: later rules come after their edit.
  */
-export function beforeEdit({ conversation, input, root, file, room }: FileEvent): string {
+export function beforeEdit({ conversation, input, root, file, maxSize }: FileEvent): string {
   const { memory } = conversation
   const text = readIfThere(join(root, file)) ?? ''
   const isAnswered = memory.keys.has(answeredKey(file))
@@ -101,17 +48,14 @@ export function beforeEdit({ conversation, input, root, file, room }: FileEvent)
   function answer(project: Project): string {
     const { documents } = project.graph
     if (!documents.has(file) && documents.whyAbsent(file) !== 'missing') return ''
-    const spans = linesToEdit(text, input)
-    const choices = isAnswered
-      ? selectAtPlace(project, file, spans)
-      : selectForFiles(project.live, [file], focusAt(project, file, spans))
-    if (choices.length === 0) return ''
     conversation.noteInstructions(project)
-    const news = composeNews(project, conversation, file, choices, room - NOT_YET_MADE.length)
+    const spans = linesToEdit(text, input)
+    const question = { listener: conversation, file, spans, maxSize: maxSize - NOT_YET_MADE.length }
+    const rules = isAnswered ? findRulesOfLines(project, question) : findRulesOfFile(project, question)
     // No edit is held for what is only named or is out of date, nor if the holding can't be recorded.
-    return news.hasRules && memory.add([...news.keys, answeredKey(file), heldKey]) ? NOT_YET_MADE + news.text : ''
+    return rules.hasRules && memory.add([...rules.keys, heldKey]) ? NOT_YET_MADE + rules.text : ''
   }
-  return withProject(root, answer, { onlyFile: file })
+  return conversation.withProject(answer, { root, onlyFile: file })
 }
 
 function describeErrors(diagnostics: Diagnostic[]): string {
@@ -127,22 +71,22 @@ function describeErrors(diagnostics: Diagnostic[]): string {
 }
 
 /** The errors that an edit left, and then the rules of its place that the conversation lacks. */
-export function afterEdit(event: FileEvent): string {
-  const { conversation, input, root, file, room } = event
+export function afterEdit({ conversation, input, root, file, maxSize }: FileEvent): string {
   const text = readIfThere(join(root, file)) ?? ''
   if (!isMarkdown(file) && !file.startsWith(`${CONTEXTIA_FOLDER}/`) && !TAGGED.test(text)) return ''
+  function answer(project: Project): string {
+    const broken = conversation.inTime(() => findBrokenByEdit(project, file, textBefore(text, input)))
+    const errors = describeErrors(broken ?? []).slice(0, maxSize)
+    conversation.noteInstructions(project)
+    const left = maxSize - conversation.sizeOf(`${errors}\n\n`)
+    const rules = findRulesOfLines(project, { listener: conversation, file, spans: linesEdited(text, input), maxSize: left })
+    return [errors, conversation.say(rules)].filter(Boolean).join('\n\n')
+  }
   try {
-    return withProject(root, (project) => {
-      const errors = describeErrors(findBrokenByEdit(project, file, textBefore(text, input))).slice(0, room)
-      const choices = selectAtPlace(project, file, linesEdited(text, input))
-      const left = room - conversation.sizeOf(`${errors}\n\n`)
-      if (choices.length === 0 || left < MIN_NEWS_CHARACTERS) return errors
-      conversation.noteInstructions(project)
-      return [errors, tell(project, event, choices, left)].filter(Boolean).join('\n\n')
-    })
+    return conversation.withProject(answer, { root })
   } catch (error) {
     if (error instanceof ContextiaError && error.place?.file === file)
-      return `This edit left a file that Contextia can't use: ${error.message}`.slice(0, room)
+      return `This edit left a file that Contextia can't use: ${error.message}`.slice(0, maxSize)
     throw error
   }
 }

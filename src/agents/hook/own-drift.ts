@@ -1,5 +1,8 @@
 // Tells an agent that is about to stop which documents its own edits have made wrong. It hears of each finding once.
 import { findDrift } from '../../features/drift/drift.ts'
+import { type Findings, findKnownSince, listKnownSince } from '../../features/drift/known.ts'
+import { startDriftSince } from '../../features/drift/refresh.ts'
+import { CONFIG_FILE } from '../../model/config.ts'
 import { digest } from '../../model/digest.ts'
 import { isWithin } from '../../model/paths.ts'
 import { oneLine, plural } from '../../model/wording.ts'
@@ -21,9 +24,7 @@ export const isDriftKey = (key: string): boolean => [BASE, TOUCHED, TOLD].some((
 const valuesOf = ({ keys }: Memory, start: string): string[] =>
   [...keys].flatMap((key) => (key.startsWith(start) ? key.slice(start.length) : []))
 
-export const hasTouchedFiles = (memory: Memory): boolean => valuesOf(memory, BASE).length > 0
-
-/** Notes the paths that a tool call has changed, and before the first of them, the commit that was checked out. */
+/** Records the paths that a tool call has changed. With the first of them, it records the commit that was checked out. */
 export function noteTouched(conversation: Conversation, given: HookInput, changed: string[], command = ''): void {
   // A patch's deleted and moved files are not among its edits.
   const patched = Array.from(textIn(given.tool_input).matchAll(/^\*\*\* (?:Delete|Update) File: (.+)/gm), ([, file]) =>
@@ -37,18 +38,49 @@ export function noteTouched(conversation: Conversation, given: HookInput, change
   const memory = conversation.mainMemory()
   // The very command may have committed its change.
   const before = `HEAD~${command.match(/\bgit +commit\b/g)?.length ?? 0}`
-  const base = hasTouchedFiles(memory) ? undefined : ask(conversation.root, 'rev-parse', '--verify', '--quiet', before)
+  const findBase = () => ask(conversation.root, 'rev-parse', '--verify', '--quiet', before)
+  const base = valuesOf(memory, BASE).length > 0 ? undefined : conversation.inTime(findBase)
   memory.add([...(base ? [BASE + base] : []), ...files.map((file) => TOUCHED + oneLine(file))])
 }
 
-/** Empty if there is nothing new to say, or if the saying could not be recorded. */
-export function describeOwnDrift(project: Project, memory: Memory): string {
+/** Before the agent stops. A search that can't be finished in time is made in the background, and told of later. */
+export function describeOwnDrift(conversation: Conversation): string {
+  const { root, memory, inTime } = conversation
   const [base] = valuesOf(memory, BASE)
-  // After a rebase or a reset, that commit may have nothing in common with HEAD.
-  if (!project.config.hookDrift || !base || !ask(project.root, 'merge-base', base, 'HEAD')) return ''
+  if (!base) return ''
+  let isFinished = false
+  function search(project: Project, since: string): Findings {
+    // After a rebase or a reset, that commit may have nothing in common with HEAD.
+    const isDue = project.config.hookDrift && ask(root, 'merge-base', since, 'HEAD')
+    return isDue ? findDrift(project, { past: loadPast(project, since) }) : { mentions: [], outdated: [] }
+  }
+  const text = conversation.withProject((project) => {
+    const findings = inTime(() => search(project, base))
+    isFinished = findings !== undefined
+    return describeFindings(findings ?? findKnownSince(project, base), memory, base)
+  })
+  if (!isFinished) startDriftSince(root, base)
+  return text
+}
+
+/** With the next prompt: what a search in the background has found since the agent stopped. */
+export function describeLateDrift(conversation: Conversation): string {
+  const { root, memory } = conversation
+  const [base] = valuesOf(memory, BASE)
+  const found = base ? listKnownSince(root, base) : []
+  const key = TOLD + digest(found.join())
+  if (!base || found.length === 0 || memory.keys.has(key)) return ''
+  function answer(project: Project, since: string): string {
+    memory.add([key])
+    return project.config.hookDrift ? describeFindings(findKnownSince(project, since), memory, since) : ''
+  }
+  return conversation.withProject((project) => answer(project, base), { onlyFile: CONFIG_FILE })
+}
+
+/** Empty if the conversation's own edits have caused none that is new to it, or if the telling could not be recorded. */
+function describeFindings({ mentions, outdated }: Findings, memory: Memory, base: string): string {
   const touched = valuesOf(memory, TOUCHED)
   const isOwn = (file: string) => touched.some((path) => isWithin(file, path))
-  const { mentions, outdated } = findDrift(project, { past: loadPast(project, base) })
   const keyOf = ({ file, message }: { file: string; message: string }) =>
     TOLD + digest(`${file} ${message.replace(/:\d+$/, '')}`)
   const fresh = toDiagnostics({

@@ -1,15 +1,15 @@
 // The first thing that the hook tells a conversation: `index.md`, without what the instruction files hold.
 import { textOf } from '../../bundle/bundle.ts'
+import { keyOf, WHOLE } from '../../features/conversation/given.ts'
 import { renderOverview } from '../../features/overview.ts'
 import { findOutputFolder } from '../../features/status.ts'
 import { isUserFacts } from '../../features/user-facts.ts'
+import { prepareSearch } from '../../features/warm-up.ts'
 import { readIndex } from '../../workspace/output-files.ts'
-import { prepareSearch } from '../../workspace/search-readiness.ts'
 import { askForLessons, CAPTURE_KEYS } from './capture.ts'
-import { COMPACTED, type Conversation, withProject } from './conversation.ts'
-import { keyOf, WHOLE } from './given.ts'
+import { COMPACTED, type Conversation } from './conversation.ts'
+import { HOOK_CHARACTERS } from './dialect.ts'
 import type { Memory } from './memory.ts'
-import { HOOK_CHARACTERS } from './news.ts'
 import { isDriftKey } from './own-drift.ts'
 
 const [STARTED, HAS_OVERVIEW] = ['session started', 'has overview']
@@ -24,7 +24,10 @@ export function noteCompaction(memory: Memory, name = ''): void {
   memory.add([COMPACTED + name])
 }
 
-/** Gemini CLI, Copilot CLI and Cursor start no session after a compaction, so they get the overview with a later event. */
+/**
+ * Gives the overview with a later event: if there was no time for it at the start, and after a compaction in Gemini CLI,
+ * Copilot CLI and Cursor, which start no new session then.
+ */
 export function repeatOverview(conversation: Conversation): string {
   const { keys } = conversation.memory
   const isDue = keys.has(STARTED) && !keys.has(HAS_OVERVIEW)
@@ -32,12 +35,13 @@ export function repeatOverview(conversation: Conversation): string {
 }
 
 export function startSession(conversation: Conversation, cause: string | undefined): string {
-  const { root, memory, sizeOf } = conversation
+  const { memory, sizeOf } = conversation
   // After a clear or a compaction, the conversation no longer holds what it was given.
   if (cause !== 'resume') memory.clear(cause === 'compact' ? outlastsCompaction : undefined)
-  memory.add([STARTED, HAS_OVERVIEW])
-  return withProject(root, (project) => {
-    if (project.config.hookPrompt) prepareSearch(project)
+  memory.add([STARTED])
+  return conversation.withProject((project) => {
+    memory.add([HAS_OVERVIEW])
+    if (project.config.hookPrompt) conversation.inTime(() => prepareSearch(project))
     const request = cause === 'compact' ? askForLessons(project, memory) : ''
     if (project.graph.artifacts.length === 0) return request
     conversation.noteInstructions(project)

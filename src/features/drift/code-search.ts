@@ -7,8 +7,7 @@ import { isWithin } from '../../model/paths.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
 import { openCache } from '../../workspace/cache.ts'
 import { anyCacheFolder } from '../../workspace/own-folders.ts'
-import type { Progress } from '../../workspace/compiler.ts'
-import type { Project } from '../../workspace/project.ts'
+import type { Progress, Project } from '../../workspace/project.ts'
 
 const NOT_CODE =
   /\.(png|jpe?g|gif|webp|avif|ico|icns|svg|pdf|zip|gz|tgz|woff2?|ttf|otf|eot|mp[34]|mov|webm|wasm|jar|map|snap|lockb?|sum|txt|rst|patch|diff)$|-lock\.(json|yaml)$/i

@@ -8,7 +8,7 @@ import type { Project } from '../../workspace/project.ts'
 import { findDeadMentions } from './dead-mentions.ts'
 import { findDeadEntries } from './entries.ts'
 import { type DriftOptions, type Inquiry, openInquiry } from './inquiry.ts'
-import { type Findings, keepFindings } from './known.ts'
+import { type Findings, keepFindings, noteFoundSince } from './known.ts'
 import { createLooseNoteTest } from './loose-notes.ts'
 import { findOutdatedValues } from './values.ts'
 
@@ -36,6 +36,7 @@ export function findDrift(project: Project, options: DriftOptions = {}): Drift {
   repository.save()
   // A branch's findings are only some of all, so they replace none.
   keepFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
+  if (past) noteFoundSince(project.root, past.base.ref, { mentions, outdated })
   return {
     mentions,
     outdated,

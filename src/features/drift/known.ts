@@ -28,6 +28,9 @@ interface Stored {
   outdated: (OutdatedValue & { lineDigest: string; codeDigest: string })[]
 }
 
+/** Each conversation has its own base commit. A guess. */
+const SPARE_BASES = 10
+
 const openStore = (root: string) => openCache<Stored>(root, 'drift', 0, localFolder(root))
 const NOTHING: Stored = { mentions: [], outdated: [] }
 
@@ -77,6 +80,31 @@ const readers = new WeakMap<Project, ReturnType<typeof createReader>>()
 /** `artifact` is the file's, if it is one. */
 export const findKnown = (project: Project, file: string, artifact?: Artifact): KnownFindings =>
   getOrCreate(readers, project, () => createReader(project))(file, artifact)
+
+const openFoundSince = (root: string) => openCache<string[]>(root, 'drift-since', SPARE_BASES, localFolder(root))
+const keyOfValue = ({ file, text }: OutdatedValue): string => `${file} value ${text}`
+
+/** Records which of the stored findings a search with `--since` has made. */
+export function noteFoundSince(root: string, ref: string, { mentions, outdated }: Findings): void {
+  const store = openFoundSince(root)
+  store.set(ref, [...mentions.map(keyOfMention), ...outdated.map(keyOfValue)])
+  store.save()
+}
+
+/** One key for each finding of the last search since `ref`. It needs no project. */
+export const listKnownSince = (root: string, ref: string): string[] => openFoundSince(root).get(ref) ?? []
+
+/** The findings of the last search since `ref`, as far as they still hold. */
+export function findKnownSince(project: Project, ref: string): Findings {
+  const keys = new Set(listKnownSince(project.root, ref))
+  const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
+  const found = [...mentions.filter((one) => keys.has(keyOfMention(one))), ...outdated]
+  const known = [...new Set(found.map(({ file }) => file))].filter(isMarkdown).map((file) => findKnown(project, file, project.graph.artifacts.find((one) => one.file === file)))
+  return {
+    mentions: known.flatMap((one) => one.mentions).filter((one) => keys.has(keyOfMention(one))),
+    outdated: known.flatMap((one) => one.outdated).filter((one) => keys.has(keyOfValue(one))),
+  }
+}
 
 /** For the artifacts, and the other documents that the last searches found something in. */
 export function findAllKnown(project: Project): Findings {

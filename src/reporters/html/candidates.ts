@@ -5,8 +5,7 @@ import { type Artifact, isMarkdown } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
 import { parentOf, stemOf } from '../../model/paths.ts'
 import { countEach } from '../../rank/counts.ts'
-import type { Progress } from '../../workspace/compiler.ts'
-import type { Project } from '../../workspace/project.ts'
+import type { Progress, Project } from '../../workspace/project.ts'
 import type { Locate, PageCandidate, PageData } from './data.ts'
 
 // A dev server makes the report for each request. `suggest` reads each file that it is given, and indexes all Markdown.

@@ -26,6 +26,7 @@ export function readCommit(root: string, commit: string, isWanted: (file: string
     refuse((_, index) => !contents[index])
     return new Map(blobs.map(({ file }, index) => [file, contents[index]!]))
   } catch (error) {
+    if (!(error instanceof ContextiaError)) throw error
     const missing = listMissing(root, [`${commit}^{tree}`])
     refuse((id) => missing.has(id))
     throw error

@@ -2,7 +2,8 @@
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import { ContextiaError } from '../../model/error.ts'
+import { ContextiaError, errorCode } from '../../model/error.ts'
+import { gitTimeout, giveUp } from '../deadline.ts'
 import { realPath } from '../disk.ts'
 import { foldersUpFrom } from '../root.ts'
 
@@ -12,19 +13,23 @@ const SETTINGS = ['--no-optional-locks', '-c', 'core.quotePath=false']
 const NO_FETCHING = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' }
 const MAX_MESSAGE_LENGTH = 1000
 
-export const spawnGit = (
+export function spawnGit(
   root: string,
   args: string[],
   options: Pick<SpawnSyncOptions, 'env' | 'input' | 'timeout'> = {},
-): SpawnSyncReturns<Buffer> =>
+): SpawnSyncReturns<Buffer> {
+  const timeout = gitTimeout()
   // Not imported, since the hook seldom asks git, and would wait for the module at every call.
-  process.getBuiltinModule('node:child_process').spawnSync('git', [...SETTINGS, ...args], {
+  const result = process.getBuiltinModule('node:child_process').spawnSync('git', [...SETTINGS, ...args], {
     cwd: root,
     maxBuffer: 2 ** 30,
     windowsHide: true,
     ...options,
+    ...(timeout && { timeout }),
     env: { ...process.env, ...NO_FETCHING, ...options.env },
   })
+  return timeout && errorCode(result.error) === 'ETIMEDOUT' ? giveUp() : result
+}
 
 /** For a question to which "no" is an answer. */
 export function ask(root: string, ...args: string[]): string | undefined {

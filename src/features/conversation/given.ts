@@ -1,4 +1,4 @@
-// Which lines of which artifacts a conversation holds, as keys for its memory.
+// Which lines of which artifacts a conversation has been given. Each fact is a short text, a key, which the hook stores.
 import { createArtifactText, withoutMarks } from '../../bundle/artifact-text.ts'
 import type { Graph } from '../../graph/graph.ts'
 import type { Artifact, Span } from '../../model/artifact.ts'

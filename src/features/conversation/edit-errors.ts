@@ -1,11 +1,12 @@
-import { compare } from '../../features/comparison/comparison.ts'
-import { keepNew } from '../../features/comparison/diagnostics.ts'
-import { findOutputFolder } from '../../features/status.ts'
+// The errors that one edit has left in a project.
 import { idKey } from '../../graph/targets.ts'
 import type { Diagnostic } from '../../model/diagnostic.ts'
 import { readIndex } from '../../workspace/output-files.ts'
 import { createPast } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
+import { compare } from '../comparison/comparison.ts'
+import { keepNew } from '../comparison/diagnostics.ts'
+import { findOutputFolder } from '../status.ts'
 
 /** The errors that an edit has caused, in its file or elsewhere. `before` is the earlier text, if the agent told it. */
 export function findBrokenByEdit(project: Project, file: string, before: string | undefined): Diagnostic[] {

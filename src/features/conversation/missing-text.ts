@@ -3,27 +3,21 @@ import type { ArtifactText } from '../../bundle/artifact-text.ts'
 import { assemble, openWith, textOf } from '../../bundle/bundle.ts'
 import { byPosition } from '../../bundle/selection.ts'
 import type { Choice, Claim, Item } from '../../bundle/types.ts'
-import { characterCacheFor } from '../../features/live-rendering.ts'
 import type { Section } from '../../model/artifact.ts'
 import { contains, intersect } from '../../model/spans.ts'
 import type { Project } from '../../workspace/project.ts'
-import type { Conversation } from './conversation.ts'
+import { characterCacheFor } from '../live-rendering.ts'
 import { keyOf, keysOfLines, linesGiven, WHOLE } from './given.ts'
+import type { Answer, Listener } from './listener.ts'
 
-/** The limit of Claude Code on what a hook adds. That of Codex is as many bytes. */
-export const HOOK_CHARACTERS = 10_000
-
-export interface News {
-  text: string
-  /** The keys of what the text gives. */
-  keys: string[]
+export interface Rules extends Answer {
   /** Whether it gives text that is declared for this file, that the conversation lacked, and that is not known to be out of date. */
   hasRules: boolean
 }
 
 /**
- * The choice as far as the conversation still lacks it. What had no room in the first answer about a file was named
- * there, and is offered again only for another file, or once the agent gets to its place.
+ * Drops the sections that the conversation has already been given. Those that did not fit into the first answer about a
+ * file were named there. They are offered again only for another file, or once the agent gets to the code that links them.
  */
 function withoutGiven(choice: Choice, file: string, keys: Set<string>, text: ArtifactText): Choice[] {
   const { artifact, asked } = choice
@@ -63,15 +57,14 @@ function givesRules({ artifact, reason, via, rendering }: Item, keys: Set<string
   return intersect(intersect(sound, rendering.spans), text.gaps(linesGiven(artifact, keys))).length > 0
 }
 
-export function composeNews(
+export function renderMissingText(
   project: Project,
-  conversation: Conversation,
+  { keys, sizeOf }: Listener,
   file: string,
   all: Choice[],
   budget: number,
-): News {
-  const { keys } = conversation.memory
-  const renderCache = characterCacheFor(project, conversation.sizeOf)
+): Rules {
+  const renderCache = characterCacheFor(project, sizeOf)
   const choices = all.flatMap((choice) => withoutGiven(choice, file, keys, renderCache.artifactTextOf(choice.artifact)))
   if (choices.length === 0) return { text: '', keys: [], hasRules: false }
   const bundle = assemble({ opening: openWith(`What governs ${file}`), choices, budget }, renderCache)
