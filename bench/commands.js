@@ -1,6 +1,6 @@
 // A command is `{ label, run }`: `run` prepares the project, times one process and checks what it did.
 import { randomUUID } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { findPeer } from './peers.js'
@@ -52,6 +52,34 @@ export function warm(command, project, options) {
     async run() {
       clear(project)
       await run()
+      return run()
+    },
+  }
+}
+
+/**
+ * As in CI: every file is new to the disk, the project lies at another path, and there is no output. Only the caches are
+ * there, copied from a run in another checkout.
+ */
+export function restored(command, project, options) {
+  const [saved, cacheDir] = ['saved-cache', 'restored-cache'].map((name) => `${project.root}.${name}`)
+  const checkout = { ...project, root: `${project.root}.checkout` }
+  const first = command(project, { ...options, env: { CONTEXTIA_CACHE_DIR: saved } })
+  const { label, run } = command(checkout, { ...options, env: { CONTEXTIA_CACHE_DIR: cacheDir } })
+  let isSaved = false
+  return {
+    label: `${label}, on a fresh checkout with a restored cache`,
+    async run() {
+      if (!isSaved) {
+        clear(project)
+        await first.run()
+        isSaved = true
+      }
+      clear(project)
+      for (const folder of [checkout.root, cacheDir]) rmSync(folder, { recursive: true, force: true })
+      cpSync(project.root, checkout.root, { recursive: true, verbatimSymlinks: true })
+      // A command that keeps no cache has saved none.
+      if (existsSync(saved)) cpSync(saved, cacheDir, { recursive: true })
       return run()
     },
   }
@@ -150,11 +178,12 @@ export function hook({ root, modules }) {
   }
 }
 
-export const viteBuild = (project, { plugin }) => ({
+export const viteBuild = (project, { plugin, env }) => ({
   label: plugin ? '`vite build` with the plugin' : '`vite build`',
   run: () =>
     timeNode([VITE, 'build', '--config', plugin ? 'vite.config.js' : 'vite.bare.config.js'], {
       cwd: project.root,
+      env,
       // Minified, a module takes about 1 KB, unless the bundler has dropped it.
       succeeded: () =>
         sumBytes(join(project.root, 'dist/assets')) > project.modules.length * 800 && (!plugin || hasContext(project)),

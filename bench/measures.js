@@ -10,6 +10,7 @@ import {
   latCheck,
   query,
   repomix,
+  restored,
   suggest,
   viteBuild,
   warm,
@@ -48,8 +49,12 @@ export const MEASURES = {
     yield { ...(await compareVite(cold, projects, compare)), atMost: 1.7 }
   },
 
+  async *'vite-restored'(projects, compare) {
+    yield { ...(await compareVite(restored, projects, compare)), atMost: 1.35 }
+  },
+
   async *'vite-warm'(projects, compare) {
-    yield { ...(await compareVite(warm, projects, compare)), atMost: 1.25 }
+    yield { ...(await compareVite(warm, projects, compare)), atMost: 1.2 }
   },
 
   async *dev({ main, served }, compare) {

@@ -4,8 +4,12 @@ import { Tiktoken } from 'js-tiktoken/lite'
 import ranks from 'js-tiktoken/ranks/o200k_base'
 import { expect, test } from 'vitest'
 import { compile } from '../src/api.ts'
+import { textOf } from '../src/bundle/bundle.ts'
+import { loadContext } from '../src/features/context.ts'
+import { renderOverview } from '../src/features/overview.ts'
 import { TAGS } from '../src/model/annotation.ts'
 import { ARTIFACT_TYPES } from '../src/model/artifact.ts'
+import { createCompiler } from '../src/workspace/compiler.ts'
 import { expectedFor, plans, toFiles } from './support/generated.ts'
 import { config, identity, makeProject, norm, readFile, REPO, skill, task } from './support/project.ts'
 
@@ -91,6 +95,24 @@ test('walking up from a file finds exactly its artifacts', () =>
       expect(new Set(texts).size).toBe(texts.length)
     }),
     { numRuns: 40, endOnFailure: true },
+  ))
+
+test('without rendering the output, a file gets the text of its emitted bundle, and index.md the same areas', () =>
+  fc.assert(
+    fc.asyncProperty(plans, async (plan) => {
+      const root = makeProject(toFiles({ ...plan, budgets: { ...plan.budgets, baseline_max_tokens: 50_000 } }))
+      const { index, files } = await compile({ root })
+      const project = createCompiler(root).load()
+      for (const [file, name] of Object.entries(index.paths)) {
+        const bundle = loadContext(project, { files: [file], places: new Map() }, { user: false })
+        expect(textOf(bundle), file).toBe(files[name])
+      }
+      const areasIn = (text) => text.split('## Areas')[1]?.match(/^- \S+/gm)
+      const unbuilt = textOf(renderOverview(project, { user: false, isUnbuilt: true }))
+      if (!Object.values(files).some((text) => text.startsWith('No bundle: ')))
+        expect(areasIn(unbuilt)).toEqual(areasIn(files['index.md']))
+    }),
+    { numRuns: 25, endOnFailure: true },
   ))
 
 test.each([300, 2000, 50_000])('index.md of a large project stays within 200 lines and %i tokens', async (budget) => {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { bundle, BUNDLERS, COMMANDS, CONFIGS, makeApp } from './support/bundlers.ts'
@@ -348,22 +348,59 @@ describe('text that only a plugin or loader supplies for a real file', () => {
   )
 })
 
-test('builds that are never closed start no process, share one compiler, and let Node exit', () => {
-  const script = `import childProcess from 'node:child_process'
-import fs from 'node:fs'
-import { syncBuiltinESMExports } from 'node:module'
-import { rollup } from 'rollup'
-const seen = { processes: 0, reads: 0 }
-const { spawn } = childProcess.ChildProcess.prototype
-childProcess.ChildProcess.prototype.spawn = function (...args) { return seen.processes++, spawn.apply(this, args) }
+test('builds that are never closed start no process, share one compiler, save its caches and let Node exit', () => {
+  // Node preloads this in every thread.
+  const spy = `const fs = require('node:fs')
+const { ChildProcess } = require('node:child_process')
+const { spawn } = ChildProcess.prototype
+ChildProcess.prototype.spawn = function (...args) { return fs.writeSync(1, 'spawn '), spawn.apply(this, args) }
 const { readFileSync } = fs
-fs.readFileSync = (path, ...rest) => ((seen.reads += String(path).endsWith('loans.md')), readFileSync(path, ...rest))
-syncBuiltinESMExports()
-const { default: contextia } = await import('unplugin-contextia/rollup')
-for (let i = 0; i < 5; i++) await (await rollup({ input: 'src/main.js', plugins: [contextia()], logLevel: 'silent' })).write({ dir: 'dist' })
-console.log(JSON.stringify(seen))`
-  const root = makeApp({ 'five.mjs': script }, 'rollup')
-  const { status, output } = run(process.execPath, ['five.mjs'], { cwd: root })
-  expect([status, output.trim()]).toEqual([0, '{"processes":0,"reads":1}'])
+fs.readFileSync = (path, ...rest) => (String(path).endsWith('loans.md') && fs.writeSync(1, 'read '), readFileSync(path, ...rest))`
+  const script = `import { rollup } from 'rollup'
+import contextia from 'unplugin-contextia/rollup'
+for (let i = 0; i < 5; i++) await (await rollup({ input: 'src/main.js', plugins: [contextia()], logLevel: 'silent' })).write({ dir: 'dist' })`
+  const root = makeApp({ 'spy.cjs': spy }, 'rollup')
+  const env = { NODE_OPTIONS: '--require ./spy.cjs' }
+  const { status, output } = run(process.execPath, ['--input-type=module', '--eval', script], { cwd: root, env })
+  expect([status, output.trim()]).toEqual([0, 'read'])
   expect(contextOf(root)).toHaveProperty(['tasks/TASK-1.md'])
+  expect(readFiles(join(root, 'node_modules/.cache/contextia'))).toHaveProperty(['parses'])
+})
+
+describe('a file that another plugin generates during the build', () => {
+  // The wait lets the compile that began with the build end first.
+  const generate = `async () => {
+    await new Promise((resolve) => setTimeout(resolve, 1500))
+    process.getBuiltinModule('node:fs').writeFileSync('src/generated.py', '# @' + 'spec ' + process.env.TARGET)
+  }`
+  const inRollup = `{ name: 'generate', buildStart: { order: 'post', handler: ${generate} } }`
+  const PLUGINS = {
+    vite: ['vite.config.mjs', inRollup],
+    rollup: ['rollup.config.mjs', inRollup],
+    webpack: ['webpack.config.js', `(compiler) => compiler.hooks.make.tapPromise('generate', ${generate})`],
+    esbuild: ['esbuild.mjs', `{ name: 'generate', setup: (build) => build.onStart(${generate}) }`],
+  }
+
+  test.each(Object.entries(PLUGINS))('counts in %s', (bundler, [file, plugin]) => {
+    const root = makeApp({ [file]: CONFIGS[file].replace('[contextia(', `[${plugin}, contextia(`) })
+    const build = (TARGET) => run(process.execPath, COMMANDS[bundler], { cwd: root, env: { TARGET } })
+    expect(build('SPEC-1').status).toBe(0)
+    expect(contextOf(root)['index.json']).toContain('src/generated.py')
+    expect(build('SPEC-404')).toMatchObject({ status: 1, output: expect.stringContaining('src/generated.py:1:') })
+  })
+})
+
+test('a second vite build reuses the bundles that are unchanged, and keeps nothing else of the old folder', () => {
+  const root = makeApp({ 'lib/a.ts': '// @spec SPEC-2\n', 'old/b.ts': '// @spec SPEC-3\n', ...spec('SPEC-2'), ...spec('SPEC-3') })
+  const writtenAt = () => statSync(join(root, 'dist/context/tasks/TASK-1.md')).mtimeMs
+  bundle(root, 'vite')
+  const before = writtenAt()
+  writeFiles(root, { old: null, ...spec('SPEC-2', '', 'Changed.'), 'dist/context/paths/lib/stray.txt': 'Stray.' })
+  expect(bundle(root, 'vite').status).toBe(0)
+  expect(writtenAt()).toBe(before)
+  expect(existsSync(join(root, 'dist/context/paths/old'))).toBe(false)
+
+  const reused = contextOf(root)
+  contextia(writeFiles(root, { dist: null }), ['build'])
+  expect(reused).toEqual(contextOf(root))
 })

@@ -87,6 +87,21 @@ describe('at the start', () => {
     expect(ids(compiled)).toEqual(ids(index))
   })
 
+  test('takes the output for current only while the project gives that output', () => {
+    const root = makeProject({ ...LIBRARY, 'package.json': '{}' })
+    const isCurrent = () => converse(root).start().startsWith('This is dist/context/index.md.')
+    build(root)
+    expect(isCurrent()).toBe(true)
+    writeFiles(root, { 'node_modules/.cache': null })
+    expect(isCurrent()).toBe(true)
+    writeFiles(root, norm('NORM-2', 'always: true', 'New.'))
+    expect(isCurrent()).toBe(false)
+    writeFiles(root, { 'node_modules/.cache': null })
+    expect(isCurrent()).toBe(false)
+    build(root)
+    expect(isCurrent()).toBe(true)
+  })
+
   test('refits a long index, and adds the facts about the user', () => {
     const root = makeProject({
       ...LIBRARY,

@@ -9,7 +9,7 @@ import { listFolders } from './folders.ts'
 import { createNamer } from './output-names.ts'
 import type { RenderCache } from './render-cache.ts'
 import { type Focus, selectForFiles } from './select.ts'
-import type { Bundle, Item, View } from './types.ts'
+import type { Bundle, Choice, View } from './types.ts'
 
 const FOLDER_BUNDLE = '_folder.md'
 export interface Area {
@@ -122,8 +122,8 @@ export function layOutPaths(view: View, renderCache: RenderCache): PathLayout {
       return bundle
     })
 
-    const ofFolder = findNewIds([own], inherited)
-    const ofFiles = ofFolder.length > 0 ? [] : findNewIds(bundles, inherited)
+    const ofFolder = findNewIds([own.items], inherited?.items)
+    const ofFiles = ofFolder.length > 0 ? [] : findNewIds(bundles.map(({ items }) => items), inherited?.items)
     if (ofFolder.length > 0 && names.has(own))
       layout.areas.push({ folder: folder.path, name: names.get(own)!, ids: ofFolder })
     else if (ofFiles.length > 0) layout.areas.push({ folder: folder.path, name: `${out}/`, ids: ofFiles })
@@ -132,7 +132,8 @@ export function layOutPaths(view: View, renderCache: RenderCache): PathLayout {
   return layout
 }
 
-function assembleFor(file: string, view: View, renderCache: RenderCache): { bundle: Bundle; items: string } {
+/** `items` is equal for bundles that hold the same lines of the same artifacts, in any order and for any reason. */
+export function assembleFor(file: string, view: View, renderCache: RenderCache): { bundle: Bundle; items: string } {
   const bundle = assemble(planFiles(view, [file]), renderCache)
   const serials = bundle.items.map(({ artifact, rendering: { content } }) =>
     content < 0 ? renderCache.artifactTextOf(artifact).serial : content,
@@ -141,13 +142,13 @@ function assembleFor(file: string, view: View, renderCache: RenderCache): { bund
 }
 
 /** Another tool's rule for all Go files, say, would make an area of every folder that has one. */
-const isForKindOfFile = ({ artifact, reason, via }: Item): boolean =>
+const isForKindOfFile = ({ artifact, reason, via }: Choice): boolean =>
   artifact.preset !== undefined && reason === 'path' && /^\*\*\/[^/]*$/.test(via[0]!)
 
-/** What governs directly in some bundles, and is not in the one above them. */
-function findNewIds(bundles: Bundle[], inherited: Bundle | undefined): string[] {
-  const known = new Set(inherited?.items.map(({ artifact }) => artifact))
-  const items = [...new Set(bundles)].flatMap((bundle) => (bundle === inherited ? [] : bundle.items))
+/** The IDs of the artifacts that govern directly in some bundles, and are not in the parent folder's. */
+export function findNewIds(bundles: Choice[][], inherited: Choice[] | undefined): string[] {
+  const known = new Set(inherited?.map(({ artifact }) => artifact))
+  const items = [...new Set(bundles)].flatMap((bundle) => (bundle === inherited ? [] : bundle))
   return [
     ...new Set(
       items

@@ -13,6 +13,7 @@ import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
 import { findConflicts, findFolderConflict, listPresent } from './conflicts.ts'
 import { wasWrittenSince } from './last-output.ts'
 import { printManifest, withManifest } from './manifest.ts'
+import { reuseBundles } from './reuse.ts'
 
 export interface Written {
   /** If there are any, nothing was written or removed. */
@@ -113,23 +114,22 @@ function updateFolder(root: string, folder: string, { names, changed, stale, pre
 
   const others = [...changed].filter(([name]) => name !== INDEX_FILE && name !== MANIFEST_FILE)
   for (const [top, files] of groupBy(others, ([name]) => foldersAbove(name)[0])) {
-    if (top && !existsSync(join(folder, top)))
-      writeNewFolder(
-        join(folder, top),
-        staging,
-        files.map(([name, content]) => [name.slice(top.length), content]),
-      )
-    else for (const [name, content] of files) put(name, content.join(''))
+    if (top && !existsSync(join(folder, top))) {
+      const contents = new Map(files.map(([name, content]) => [name.slice(top.length + 1), content]))
+      writeNewFolder(root, join(folder, top), staging, contents)
+    } else for (const [name, content] of files) put(name, content.join(''))
   }
   if (stale.length > 0) put(MANIFEST_FILE, printManifest(names.toSorted()))
   if (changed.has(INDEX_FILE)) put(INDEX_FILE, changed.get(INDEX_FILE)!.join(''))
 }
 
 /** One rename makes all of a new folder appear at once, in a fraction of the time of an atomic write for each file. */
-function writeNewFolder(folder: string, staging: string, files: [name: string, content: Content][]): void {
+function writeNewFolder(root: string, folder: string, staging: string, contents: Map<string, Content>): void {
   try {
-    for (const inner of new Set(files.map(([name]) => dirname(name)))) makeFolder(staging + inner)
-    for (const [name, content] of files) writeOwnFile(staging + name, content.join(''))
+    const reused = reuseBundles(root, folder, staging, contents)
+    const missing = [...contents].filter(([name]) => !reused.has(name))
+    for (const inner of new Set(missing.map(([name]) => dirname(name)))) makeFolder(join(staging, inner))
+    for (const [name, content] of missing) writeOwnFile(`${staging}/${name}`, content.join(''))
     movePath(staging, folder)
   } finally {
     rmSync(staging, { recursive: true, force: true })

@@ -2,7 +2,8 @@
 import { assemble, type BundlePlan, textOf } from '../bundle/bundle.ts'
 import { renderItem } from '../bundle/item.ts'
 import type { Listing } from '../bundle/listing.ts'
-import { layOutPaths, planFiles } from '../bundle/path-bundles.ts'
+import { planFiles } from '../bundle/path-bundles.ts'
+import { findSharedBundle } from '../bundle/path-lookup.ts'
 import type { Focus } from '../bundle/select.ts'
 import { planTask } from '../bundle/task-bundle.ts'
 import type { Bundle, Choice, View } from '../bundle/types.ts'
@@ -36,6 +37,7 @@ export interface LiveOptions {
   user?: boolean
 }
 
+/** The share of the budget that the closing lists may take, and the most lines of one about the working state. Guesses. */
 const LISTING_SHARE = 1 / 5
 const MAX_STATE_ENTRIES = 30
 
@@ -47,7 +49,7 @@ function planPlaces(project: Project, view: View, { files, places, removals }: F
   const { focus, listings } = findFocus(project, places)
   const removed = (removals?.links ?? []).map((edge): Focus => ({ ...edge, by: 'place', reason: 'annotation' }))
   const plan = planFiles(view, files, [...removed, ...focus])
-  // Of a document that nothing governs, what there is to know is which code answers to it.
+  // For a document that nothing governs, the useful answer is the list of code that links to it.
   const wholeDocuments = plan.choices.length > 0 ? [] : files.filter((file) => isMarkdown(file) && !places.has(file))
   const linking = findFocus(project, new Map(wholeDocuments.map((file) => [file, [[0, Infinity]]]))).listings
   const lists = [...(removals ? [removals.broken] : []), ...listings, ...linking]
@@ -130,20 +132,10 @@ export function loadContext(project: Project, subject: Subject, options: LiveOpt
     !plan.further?.length &&
     !plan.listings?.some(({ entries }) => entries.length > 0) &&
     !plan.choices.some(({ artifact }) => artifact.type === 'identity' || hasMarks(project, artifact))
-  const bundle =
-    (file &&
-      others.length === 0 &&
-      isPlain &&
-      project.live.implicitLinks(file).length === 0 &&
-      findShared(project, file)) ||
-    assembleLive(project, plan)
+  // A plain request for one file gets the very text that a build gives it.
+  const isAsEmitted = file && others.length === 0 && isPlain && project.live.implicitLinks(file).length === 0
+  const bundle = (isAsEmitted && findSharedBundle(project.live, file, project.renderCache)) || assembleLive(project, plan)
   return exceeds(textOf(bundle), options.limit) ? assembleWithin(project, plan, options.limit) : bundle
-}
-
-/** Files with the same items share the text, and the reasons, of the first of them. */
-function findShared({ live, renderCache }: Project, file: string): Bundle | undefined {
-  const { paths, bundles } = layOutPaths({ ...live, implicitLinks: undefined }, renderCache)
-  return bundles.get(paths.get(file) ?? '')
 }
 
 function listWorkingState(project: Project): Listing[] {
@@ -174,7 +166,7 @@ function describeTree(root: string): string[] {
   }
 }
 
-/** A slip in a path gets an answer too, so the reader is told what that answer is about. */
+/** A mistyped path is answered as if it were a new file, so the reader is told of that. */
 export function mentionUnwritten({ graph }: Project, subject: Subject): string | undefined {
   const absent =
     'files' in subject ? subject.files.filter((file) => !graph.documents.has(file) && !subject.places.has(file)) : []

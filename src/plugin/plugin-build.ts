@@ -3,7 +3,10 @@
 import { resolve } from 'node:path'
 import { wasWrittenSince } from '../emit/last-output.ts'
 import { lockFolder, type Unlock } from '../emit/lock.ts'
+import { keepBundles } from '../emit/reuse.ts'
 import type { BuildResult } from '../features/build-result.ts'
+import { isOutside } from '../model/paths.ts'
+import { fromRoot, realPath } from '../workspace/disk.ts'
 import type { LoadedModule } from '../workspace/loaded-modules.ts'
 import { resolveRoot } from '../workspace/root.ts'
 import { openBuildThread } from './build-thread.ts'
@@ -28,6 +31,8 @@ export interface PluginBuild {
   folder(): string | undefined
   /** Keeps every build, in any process, out of the output folder while a bundler empties it. `write` ends that too. */
   lock(fallback: string | undefined): Promise<void>
+  /** To be called just before the bundler empties a folder. If the locked output lies in it, its bundles are kept for reuse. */
+  keepBundlesFrom(emptied: string): void
   unlock(): Promise<void>
   /** From now on, every change is compiled, written where the last output went, and passed to the listener. */
   watch(listener: (result: BuildResult) => void): void
@@ -47,6 +52,7 @@ export function openBuild({ root: given, outDir, failOn, emit }: ResolvedOptions
   const id = ++lastId
   let chosenFolder = outDir
   let fallbackFolder: string | undefined
+  let lockedFolder: string | undefined
   let refreshedAt = 0
   let held: Promise<Unlock | undefined> | undefined
 
@@ -67,7 +73,7 @@ export function openBuild({ root: given, outDir, failOn, emit }: ResolvedOptions
 
   async function unlock(): Promise<void> {
     const pending = held
-    held = undefined
+    held = lockedFolder = undefined
     const release = await pending
     await release?.()
   }
@@ -89,9 +95,13 @@ export function openBuild({ root: given, outDir, failOn, emit }: ResolvedOptions
       const folder = folderOr(fallback)
       if (!emit || !folder) return
       // If the lock can't be had, the write that follows says why.
-      await (held ??= lockFolder(root, folder).catch(() => undefined))
+      if (await (held ??= lockFolder(root, folder).catch(() => undefined))) lockedFolder = folder
       // Another process may have written a later save there. Once the folder is emptied, nothing shows that any more.
       if (wasWrittenSince(folder, refreshedAt)) refresh()
+    },
+    keepBundlesFrom(emptied) {
+      // By real paths, since emptying a folder does not reach behind a symlink.
+      if (lockedFolder && !isOutside(fromRoot(realPath(emptied), realPath(lockedFolder)))) keepBundles(root, lockedFolder)
     },
     unlock,
     watch(listener) {

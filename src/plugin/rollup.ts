@@ -33,6 +33,8 @@ export interface RollupAdapter {
   transform: UnpluginOptions['transform']
   /** Begins a build. Its context is written once, to the first output's folder. */
   begin: () => void
+  /** To be called just before the bundler empties its output folder. */
+  beforeEmptying: (context: PluginContext) => void
 }
 
 /** Rollup's cache skips `transform` but keeps `meta`. Rolldown has no cache, and `meta` is slow to reach there. */
@@ -133,7 +135,11 @@ export function createRollupAdapter(options: ResolvedOptions, host: RollupHost):
     },
     closeWatcher: close,
   }
-  return { hooks, transform, begin }
+  function beforeEmptying(context: PluginContext): void {
+    const emptied = host.empties?.(context)
+    if (emptied) build().keepBundlesFrom(emptied)
+  }
+  return { hooks, transform, begin, beforeEmptying }
 }
 
 export function createRollupPlugin(

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import type { PluginContext } from 'rollup'
 import type { UnpluginOptions } from 'unplugin'
 import type { DevEnvironment, Environment, Plugin, ResolvedConfig } from 'vite'
 import { isOutside } from '../model/paths.ts'
@@ -17,14 +18,14 @@ const isVitest = ({ plugins }: ResolvedConfig): boolean => plugins.some(({ name 
 const configOf = (context: object) => (context as { environment?: Environment }).environment?.config
 
 export const createVitePlugins = (name: string, options: ResolvedOptions): UnpluginOptions[] => [
-  createBuildPlugin(name, options),
+  ...createBuildPlugins(name, options),
   ...createAppPlugins(name, options),
   ...createDevPlugins(name, options),
 ]
 
-function createBuildPlugin(name: string, options: ResolvedOptions): UnpluginOptions {
+function createBuildPlugins(name: string, options: ResolvedOptions): UnpluginOptions[] {
   let config: ResolvedConfig
-  const { hooks, transform, begin } = createRollupAdapter(options, {
+  const { hooks, transform, begin, beforeEmptying } = createRollupAdapter(options, {
     name: 'vite',
     root: () => config.root,
     app: () => detectFramework(config)?.app,
@@ -42,12 +43,15 @@ function createBuildPlugin(name: string, options: ResolvedOptions): UnpluginOpti
     },
     info: (_context, line) => config.logger.info(`contextia: ${line}`),
   })
-  const vite: Partial<Plugin> = {
-    ...(hooks as Partial<Plugin>),
+  const common: Partial<Plugin> = {
     apply: 'build',
     applyToEnvironment: (environment) => !isAppBuild(environment.getTopLevelConfig()),
     // One instance for all environments, so that the context is written once.
     sharedDuringBuild: true,
+  }
+  const vite: Partial<Plugin> = {
+    ...(hooks as Partial<Plugin>),
+    ...common,
     configResolved(resolved) {
       config = resolved
       begin()
@@ -61,7 +65,18 @@ function createBuildPlugin(name: string, options: ResolvedOptions): UnpluginOpti
       },
     },
   }
-  return { name, enforce: 'pre', transform, vite }
+  // Vite 8.4 empties the folder in a later hook of the same order (`prepareOutDirPlugin`, in its
+  // src/node/plugins/prepareOutDir.ts). Vite 6 has done so already, and then there is nothing to keep.
+  const renderStart = {
+    order: 'pre' as const,
+    handler(this: object) {
+      beforeEmptying(this as PluginContext)
+    },
+  }
+  return [
+    { name, enforce: 'pre', transform, vite },
+    { name: `${name}:reuse`, enforce: 'pre', vite: { ...common, renderStart } },
+  ]
 }
 
 function createDevPlugins(name: string, options: ResolvedOptions): UnpluginOptions[] {

@@ -25,6 +25,7 @@ import { readCodeGraph } from './code-graph.ts'
 import { diskFiles, type Files } from './files.ts'
 import { createLayoutReader } from './layout.ts'
 import { openOutputCache, type OutputFiles } from './output-cache.ts'
+import { createOutputSummaries, type StoredSummary } from './output-summary.ts'
 import { type LocatedFile, type Parsing, readAnnotations, readConfig } from './parsed-files.ts'
 import type { CheckOptions, Progress, Project } from './project.ts'
 import { createReader } from './reader.ts'
@@ -53,8 +54,8 @@ export interface Compiler {
   saveCache(): void
 }
 
-/** How many unused entries each cache keeps. */
-const SPARE = { layouts: 0, checks: 20, parses: 500, mentions: 5000, names: 200_000, scans: 2000, counts: 30_000 }
+/** How many unused entries each cache keeps, for another branch or command. These are guesses. */
+const SPARE = { layouts: 0, summary: 0, checks: 20, parses: 500, mentions: 5000, names: 200_000, scans: 2000, counts: 30_000 }
 
 export function createCompiler(root: string, options: CompilerOptions = {}): Compiler {
   const { files = diskFiles(root), onlyFile, extraSources } = options
@@ -62,6 +63,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   const [layouts, parses, scans, counts] = [open('layouts'), open('parses'), open('scans'), open<number>('counts')]
   const checks = open<CheckResults>('checks')
   const [mentionCache, names] = [open('mentions'), open('names')]
+  const summaryCache = open<StoredSummary>('summary')
   const outputs = openOutputCache(root)
   const parsedInMemory = createPrunableMap<string, unknown>()
   const recent = createPrunableMap<string, unknown>()
@@ -121,7 +123,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     const live = { ...declared, implicitLinks, date: declared.date ?? dayOf('today') }
 
     const inputs = JSON.stringify([VERSION, config, digests])
-    /** Most edits to code leave it as it is. */
+    /** A digest of all that the graph is built from. Most edits to code don't change it. */
     const graphKey = lazy(() => digest(JSON.stringify([inputs, layout.files, [...annotations]])))
     const runCheck = createCheckRunner(
       { ...declared, reviews, tree, renderCache, nearMisses: createNearMisses(graph) },
@@ -131,7 +133,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
 
     function check({ live: isLive = false, extra = [], withoutBaseline }: CheckOptions = {}): CheckResult {
       const { date } = isLive ? live : emitted
-      // Only what is about age goes by today. A bundle's size is judged as a build would write it.
+      // Only the checks of age use today's date. The others, such as a bundle's size, use the date that a build would.
       const found = CHECKS.flatMap((one) =>
         !one.needsDate ? runCheck(one, emitted.date) : date ? runCheck(one, date) : [],
       )
@@ -141,18 +143,26 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
 
     const codeGraph = lazy(() => readCodeGraph(files, markdown, layout))
     const implicitKey = lazy(() => (config.implicitLinks ? digestLinks(layout.codeFiles.flatMap(implicitLinks)) : ''))
+    // The code map depends on all of the code, and not just on its annotations, so no key stands for that output.
+    const hasCodeMap = config.emitProfiles.includes('explore')
+    const outputKey = () => (hasCodeMap ? undefined : `${graphKey()} ${emitted.date} ${implicitKey()}`)
     let rendered: Output | undefined
-    const render = () => (rendered ??= renderOutput(emitted, renderCache, codeGraph, inputs + implicitKey()))
+    function render(): Output {
+      if (rendered) return rendered
+      rendered = renderOutput(emitted, renderCache, codeGraph, inputs + implicitKey())
+      outputSummary.note(rendered)
+      return rendered
+    }
+    const outputSummary = createOutputSummaries(summaryCache, outputKey, render)
     const output = lazy(() => {
+      const key = outputKey()
       const fresh = () => toOutputFiles(render())
-      // The code map depends on all of the code, and not just on its annotations.
-      if (rendered || config.emitProfiles.includes('explore')) return fresh()
-      return outputs.getOrRender(`${graphKey()} ${emitted.date} ${implicitKey()}`, fresh)
+      return rendered || key === undefined ? fresh() : outputs.getOrRender(key, fresh)
     })
 
     return {
       ...{ root, files, readAt, config, layout, graph, tree, reviews, baseline, scanner, renderCache, emitted, live },
-      ...{ recordFaults, citationsIn, check, render, output, codeGraph },
+      ...{ recordFaults, citationsIn, check, render, output, outputSummary, codeGraph },
       onProgress: options.onProgress,
       tests: createTestLinks(config, sources.testsIn),
       isScanned: (file) => scanned.has(file),
@@ -163,12 +173,12 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   return {
     load,
     saveCache() {
-      for (const cache of [layouts, parses, scans, mentionCache, names, counts, checks, outputs]) cache.save()
+      for (const cache of [layouts, parses, scans, mentionCache, names, counts, checks, summaryCache, outputs]) cache.save()
     },
   }
 }
 
-/** Stands for some implicit links, and for the text that they lead to. */
+/** A digest of implicit links, and of the documents that they lead to. */
 const digestLinks = (links: ImplicitLink[]): string =>
   digest(
     JSON.stringify([
@@ -177,8 +187,7 @@ const digestLinks = (links: ImplicitLink[]): string =>
     ]),
   )
 
-const toOutputFiles = ({ contents, bundles, inputs }: Output): OutputFiles => ({
+const toOutputFiles = ({ contents, bundles }: Output): OutputFiles => ({
   contents,
   bundleCount: bundles.size,
-  inputs,
 })

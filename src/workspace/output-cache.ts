@@ -7,8 +7,6 @@ import { openCache } from './cache.ts'
 export interface OutputFiles {
   contents: Map<string, Content>
   bundleCount: number
-  /** The digest in `index.json`. */
-  inputs: string
 }
 
 /** Each distinct piece once, and each file as positions among the pieces. */
@@ -28,6 +26,7 @@ export function openOutputCache(root: string): OutputCache {
   let unsaved: { key: string; output: OutputFiles } | undefined
   return {
     getOrRender(key, render) {
+      if (unsaved?.key === key) return unsaved.output
       const packed = open().get(key)
       if (packed) return unpack(packed)
       unsaved = { key, output: render() }

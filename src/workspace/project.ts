@@ -15,6 +15,7 @@ import type { CodeGraph } from '../rank/code-map.ts'
 import { type Files, readText } from './files.ts'
 import type { Layout } from './layout.ts'
 import type { OutputFiles } from './output-cache.ts'
+import type { OutputSummaries } from './output-summary.ts'
 import type { Records } from './records.ts'
 
 /** `step` names the part of the work that is being counted, where there are several. */
@@ -59,6 +60,7 @@ export interface Project extends Records {
   render(): Output
   /** What there is to write. Unless it has been rendered, it may come from the cache. */
   output(): OutputFiles
+  outputSummary: OutputSummaries
   codeGraph(): CodeGraph
 }
 

@@ -46,7 +46,8 @@ export function startSession(conversation: Conversation, cause: string | undefin
     if (project.graph.artifacts.length === 0) return request
     conversation.noteInstructions(project)
     const folder = findOutputFolder(project)
-    const isCurrent = readIndex(project.files, `${folder}/`)?.inputs === project.render().inputs
+    const index = readIndex(project.files, `${folder}/`)
+    const isCurrent = index !== undefined && project.outputSummary.isCurrent(index.inputs)
     const where = isCurrent ? `This is ${folder}/index.md.\n\n` : ''
     const overview = renderOverview(project, {
       user: true,
