@@ -1,7 +1,8 @@
 // A command is `{ label, run }`: `run` prepares the project, times one process and checks what it did.
 import { randomUUID } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { findPeer } from './peers.js'
 import { timeNode } from './process.js'
@@ -105,6 +106,19 @@ export function query({ root, modules }, { isNew }) {
   }
 }
 
+/** The same request again, after a sentence has been added to one of `files`. */
+export function queryAfterEdit(project, files) {
+  const { run } = query(project, { isNew: false })
+  const random = createRandom(3)
+  return {
+    label: '`contextia context --query`, after one document was edited',
+    run() {
+      appendFileSync(join(project.root, random.pick(files)), `\n${composeSentence(random)}\n`)
+      return run()
+    },
+  }
+}
+
 export const suggest = ({ root, modules }) => ({
   label: '`contextia suggest`',
   run: () =>
@@ -128,9 +142,8 @@ export const drift = ({ root, oldFindings }, { since } = {}) => ({
     }),
 })
 
-export function hook({ root, modules }) {
-  const { file, annotations } = modules.find((module) => module.annotations.length > 0)
-  const composeEvent = () => ({
+const composeRead = (root, file) =>
+  JSON.stringify({
     hook_event_name: 'PostToolUse',
     // A session is told about an artifact only once.
     session_id: randomUUID(),
@@ -138,12 +151,43 @@ export function hook({ root, modules }) {
     tool_name: 'Read',
     tool_input: { file_path: join(root, file) },
   })
+
+/** Waits for the process that the hook has left to fill the caches, if there is one. A cache file has its ID. */
+async function awaitWarmUp(root) {
+  const file = join(root, 'node_modules/.cache/contextia/warm-up-started')
+  const [, pid] = (existsSync(file) && /"pid":(\d+)/.exec(readFileSync(file, 'utf8'))) || []
+  const isRunning = () => {
+    try {
+      return process.kill(Number(pid), 0)
+    } catch {
+      return false
+    }
+  }
+  while (pid && isRunning()) await setTimeout(100)
+}
+
+/** On a file of the large workload that nothing governs. With no cache, it may have nothing to say yet. */
+export const hookOnUngoverned = ({ root, sources }, { mustAnswer }) => ({
+  label: '`contextia hook`, on a file that nothing governs',
+  async run() {
+    const sample = await timeNode([CLI, 'hook', '--root', root], {
+      cwd: root,
+      input: composeRead(root, sources[0]),
+      succeeded: ({ stdout, stderr }) => !stderr && (!mustAnswer || stdout.includes('Search finds')),
+    })
+    await awaitWarmUp(root)
+    return sample
+  },
+})
+
+export function hook({ root, modules }) {
+  const { file, annotations } = modules.find((module) => module.annotations.length > 0)
   return {
     label: '`contextia hook`',
     run: () =>
       timeNode([CLI, 'hook', '--root', root], {
         cwd: root,
-        input: JSON.stringify(composeEvent()),
+        input: composeRead(root, file),
         succeeded: ({ stdout }) =>
           stdout && JSON.parse(stdout).hookSpecificOutput?.additionalContext?.includes(annotations[0].id),
       }),

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
 import {
   bareNode,
   build,
@@ -7,8 +9,10 @@ import {
   failingCheck,
   floor,
   hook,
+  hookOnUngoverned,
   latCheck,
   query,
+  queryAfterEdit,
   repomix,
   suggest,
   viteBuild,
@@ -19,6 +23,8 @@ import { KEYSTROKES, startLanguageServer } from './language-server.js'
 import { startMcpServer } from './mcp-server.js'
 import { SHAPES } from './workload/shapes.js'
 
+const SPECS = '.contextia/system/specs'
+const MAX_BYTES = 600 * 2 ** 20
 const HEAP = { nodeFlags: ['--max-old-space-size=768'] }
 
 const named = (label, command) => ({ ...command, label })
@@ -107,6 +113,30 @@ export const MEASURES = {
     for (const isNew of [false, true]) {
       yield { ...(await compare(warm(query, main(), { isNew }), warm(check, main()))), atMost: 2 }
     }
+  },
+
+  async *'query-edit'({ served }, compare) {
+    const { root } = served()
+    const specs = readdirSync(join(root, SPECS)).map((name) => `${SPECS}/${name}`)
+    const again = query(served(), { isNew: false })
+    yield { ...(await compare(queryAfterEdit(served(), specs), again)), atMost: 1.5 }
+  },
+
+  async *'query-large'({ large }, compare) {
+    const onLarge = (command) => named(`large workload, ${command.label}`, command)
+    const again = query(large(), { isNew: false })
+    const coldQuery = named('cold `contextia context --query`', cold(query, large(), { isNew: false }))
+    const first = await compare(onLarge(cold(hookOnUngoverned, large(), { mustAnswer: false })), coldQuery)
+    yield { ...first, atMost: 0.2 }
+    const memory = { label: `large workload, peak memory of a ${coldQuery.label}`, bytes: first.baseline.memory }
+    yield {
+      subject: memory,
+      baseline: { label: 'the limit', bytes: MAX_BYTES },
+      ratio: memory.bytes / MAX_BYTES,
+      atMost: 1,
+    }
+    yield { ...(await compare(onLarge(hookOnUngoverned(large(), { mustAnswer: true })), again)), atMostMs: 2000 }
+    yield { ...(await compare(onLarge(queryAfterEdit(large(), large().documents)), again)), atMost: 1.5 }
   },
 
   async *'query-server'({ main }, compare) {

@@ -215,7 +215,7 @@ describe('a warm cache', () => {
     expect(after).toEqual(await build({ ...APP, ...ignored, ...synced, ...change }))
   })
 
-  test('is not kept for a project without a package.json', async () => {
+  test('adds no node_modules to a project without a package.json', async () => {
     const root = makeProject({ ...APP, 'package.json': null })
     await compile({ root })
     expect(existsSync(join(root, 'node_modules'))).toBe(false)

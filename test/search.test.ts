@@ -2,7 +2,7 @@
 import { readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { contextia, git, letFilesAge, makeProject, spec, task, writeFiles } from './support/project.ts'
+import { contextia, git, letFilesAge, makeProject, readFiles, spec, task, writeFiles } from './support/project.ts'
 
 const SHOP = {
   'package.json': '{}',
@@ -160,8 +160,8 @@ test('a warm search follows edits, new files and removals, and survives damaged 
   expect(targets(root, 'parcel')).toEqual(['post.md#post'])
 
   const cache = join(root, 'node_modules/.cache/contextia')
-  const names = readdirSync(cache).filter((name) => name.startsWith('search-'))
-  expect(names).toContain('search-index')
+  const names = Object.keys(readFiles(cache)).filter((name) => name.startsWith('search-'))
+  expect(names).toContainEqual(expect.stringMatching(/^search-segments\//))
   for (const name of names) {
     writeFiles(cache, { [name]: '[[' })
     expect(targets(root, 'parcel'), name).toEqual(['post.md#post'])

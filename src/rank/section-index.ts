@@ -16,7 +16,7 @@ export interface Segment<P = Passage, Entries = Pick<string[], 'at'>> {
   names: [term: string, documents: number[]][]
   /**
    * What `toJSON` of MiniSearch 7.2 gives, but for the terms. Its shape is the exported type `AsPlainObject`, which is
-   * marked as internal (src/MiniSearch.ts in that package). test/search.test.ts fails if segments stop adding up.
+   * marked as internal (src/MiniSearch.ts in that package). section-index.test.ts fails if segments stop adding up.
    */
   engine: Omit<AsPlainObject, 'index'>
   terms: string[]
@@ -123,7 +123,10 @@ export function openIndex<P>(segments: Segment<P>[]): SectionIndex<P> {
         const correction = toRarity(frequencyOf(term)) / toRarity(results.length)
         for (const { id, score } of results) {
           // Rounded, so that equal passages in different segments still tie.
-          append(found, term, { passage: segment.first.passage + (id as number), score: Math.fround(score * correction) })
+          append(found, term, {
+            passage: segment.first.passage + (id as number),
+            score: Math.fround(score * correction),
+          })
         }
       }
     }
@@ -139,7 +142,8 @@ export function openIndex<P>(segments: Segment<P>[]): SectionIndex<P> {
   function join(field: 'mentions' | 'names', unit: 'passage' | 'document'): Map<string, number[]> {
     const lists = new Map<string, number[]>()
     for (const segment of numbered) {
-      for (const [key, numbers] of segment[field]) for (const one of numbers) append(lists, key, segment.first[unit] + one)
+      for (const [key, numbers] of segment[field])
+        for (const one of numbers) append(lists, key, segment.first[unit] + one)
     }
     return lists
   }

@@ -20,10 +20,7 @@ function defaultFolder(root: string): string | undefined {
 }
 
 /** For caches that hold on any machine and in any checkout: the user may move these, and restore them elsewhere. */
-export const cacheFolder = (root: string): string | undefined => openCacheDir(root) ?? defaultFolder(root)
-
-/** The same, for what is worth keeping for any project, such as what takes seconds to work out. */
-export const anyCacheFolder = (root: string): string | undefined => openCacheDir(root) ?? localFolder(root)
+export const cacheFolder = (root: string): string | undefined => openCacheDir(root) ?? localFolder(root)
 
 /** For what is true only of this checkout, such as a conversation's record. `cache_dir` does not move it. */
 export const localFolder = (root: string): string | undefined =>

@@ -9,7 +9,7 @@ import type { Segment } from '../rank/section-index.ts'
 import type { PageKind } from '../rank/standing.ts'
 import { readCacheFile, writeCacheFile } from './cache.ts'
 import { statIfThere } from './disk.ts'
-import { anyCacheFolder } from './own-folders.ts'
+import { cacheFolder } from './own-folders.ts'
 
 /**
  * The average amount of Markdown in a segment, in characters. An edit indexes about this much again, and each segment adds
@@ -96,7 +96,7 @@ export interface SegmentFolder {
 }
 
 export function openSegmentFolder(root: string): SegmentFolder {
-  const cache = anyCacheFolder(root)
+  const cache = cacheFolder(root)
   if (!cache) return { list: () => [], read: () => undefined, write: () => undefined, prune: () => undefined }
   const folder = join(cache, 'search-segments')
   const list = () => (statIfThere(folder)?.isDirectory() ? readdirSync(folder) : [])

@@ -79,7 +79,12 @@ export function afterEdit({ conversation, input, root, file, maxSize }: FileEven
     const errors = describeErrors(broken ?? []).slice(0, maxSize)
     conversation.noteInstructions(project)
     const left = maxSize - conversation.sizeOf(`${errors}\n\n`)
-    const rules = findRulesOfLines(project, { listener: conversation, file, spans: linesEdited(text, input), maxSize: left })
+    const rules = findRulesOfLines(project, {
+      listener: conversation,
+      file,
+      spans: linesEdited(text, input),
+      maxSize: left,
+    })
     return [errors, conversation.say(rules)].filter(Boolean).join('\n\n')
   }
   try {

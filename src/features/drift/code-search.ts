@@ -6,7 +6,6 @@ import { getOrCreate } from '../../model/maps.ts'
 import { isWithin } from '../../model/paths.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
 import { openCache } from '../../workspace/cache.ts'
-import { anyCacheFolder } from '../../workspace/own-folders.ts'
 import type { Progress, Project } from '../../workspace/project.ts'
 
 const NOT_CODE =
@@ -42,7 +41,7 @@ export function findInCode(
 
   const versions = code.map((file) => files.info(file)?.version)
   if (versions.includes(undefined)) return new Set(search())
-  const cache = openCache<string[]>(root, 'drift-code', 4, anyCacheFolder(root))
+  const cache = openCache<string[]>(root, 'drift-code', 4)
   const found = getOrCreate(cache, digest(inSource.source + code.join() + versions.join()), search)
   cache.save()
   return new Set(found)

@@ -99,7 +99,13 @@ export function findKnownSince(project: Project, ref: string): Findings {
   const keys = new Set(listKnownSince(project.root, ref))
   const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
   const found = [...mentions.filter((one) => keys.has(keyOfMention(one))), ...outdated]
-  const known = [...new Set(found.map(({ file }) => file))].filter(isMarkdown).map((file) => findKnown(project, file, project.graph.artifacts.find((one) => one.file === file)))
+  const known = [...new Set(found.map(({ file }) => file))].filter(isMarkdown).map((file) =>
+    findKnown(
+      project,
+      file,
+      project.graph.artifacts.find((one) => one.file === file),
+    ),
+  )
   return {
     mentions: known.flatMap((one) => one.mentions).filter((one) => keys.has(keyOfMention(one))),
     outdated: known.flatMap((one) => one.outdated).filter((one) => keys.has(keyOfValue(one))),

@@ -10,7 +10,9 @@ const PAUSE_MS = 10 * 60 * 1000
 /** Starts `contextia drift`, which stores what it finds and then ends. It keeps no process alive. */
 export function refreshDrift(root: string, onDone?: () => void): void {
   if (![...foldersUpFrom(root)].some((folder) => existsSync(join(folder, '.git')))) return
-  runInBackground(root, { name: 'drift', command: ['drift', '--json'], pauseMs: PAUSE_MS })?.on('exit', () => onDone?.())
+  runInBackground(root, { name: 'drift', command: ['drift', '--json'], pauseMs: PAUSE_MS })?.on('exit', () =>
+    onDone?.(),
+  )
 }
 
 /** The same for what has changed since a commit. */

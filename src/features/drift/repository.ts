@@ -5,7 +5,7 @@ import { getOrCreate, lazy } from '../../model/maps.ts'
 import { plural } from '../../model/wording.ts'
 import { decode } from '../../parse/encoding.ts'
 import { type Cache, openCache } from '../../workspace/cache.ts'
-import { anyCacheFolder, localFolder } from '../../workspace/own-folders.ts'
+import { cacheFolder, localFolder } from '../../workspace/own-folders.ts'
 import type { Progress } from '../../workspace/project.ts'
 import { FETCH_HISTORY } from '../../workspace/git/base.ts'
 import { readBlobsThatExist } from '../../workspace/git/objects.ts'
@@ -41,7 +41,7 @@ export function openRepository(root: string, base: string | undefined, onProgres
   const notes: string[] = []
   const head = findHead(root, notes)
   const caches: Cache<unknown>[] = []
-  const open = <V>(name: string, spare: number, folderOf = anyCacheFolder) =>
+  const open = <V>(name: string, spare: number, folderOf = cacheFolder) =>
     lazy(() => {
       const cache = openCache<V>(root, name, spare, folderOf(root))
       caches.push(cache)
