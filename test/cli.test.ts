@@ -56,7 +56,7 @@ const ids = (items) => items.map(({ id }) => id)
 
 describe('usage', () => {
   test('every command has help, and the manual has every command and flag', () => {
-    const manual = readFile(REPO, 'docs/cli.md')
+    const manual = readFile(REPO, 'docs/reference/cli.md')
     const visit = (words) => {
       const { status, stdout } = contextia(REPO, [...words, '--help'])
       expect(status).toBe(0)

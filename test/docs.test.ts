@@ -6,10 +6,14 @@ import MarkdownIt from 'markdown-it'
 import { describe, expect, it } from 'vitest'
 import { RULES } from '../src/checks/checks.ts'
 import { FIELDS, TYPE_FIELDS } from '../src/parse/fields.ts'
+import { PRESETS } from '../src/sources/presets.ts'
 import { FOREIGN_SETTINGS, parseConfig, SETTINGS } from '../src/workspace/config.ts'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
-const DOCS = readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))
+const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name.replaceAll('\\', '/')}`)
+const OTHER_PAGES = ['README.md', 'CONTRIBUTING.md', 'bench/score/README.md', 'editors/vscode/README.md']
 
 const markdown = new MarkdownIt({ html: true })
 const read = (file: string) => readFileSync(join(ROOT, file), 'utf8')
@@ -44,43 +48,50 @@ const sorted = (names: string[]) => [...new Set(names)].sort()
 
 describe('the reference', () => {
   it('has one section for each diagnostic, which opens with its default severity', () => {
-    const sections = [...read('docs/diagnostics.md').matchAll(/^### (.+)\n\n(?:\*\*(\w+)\.\*\*)?/gm)]
+    const sections = [...read('docs/reference/diagnostics.md').matchAll(/^### (.+)\n\n(?:\*\*(\w+)\.\*\*)?/gm)]
     expect(sections.map(([, code, severity]) => `${code} ${severity?.toLowerCase()}`).sort()).toEqual(
       RULES.map(({ code, severity }) => `${code} ${severity}`).sort(),
     )
   })
 
   it('has a row for each config key', () => {
-    expect(sorted(namesUnder('docs/config.md', 'Keys'))).toEqual(sorted(Object.keys(SETTINGS)))
-    expect(FOREIGN_SETTINGS.filter((key) => !read('docs/config.md').includes(`\`${key}\``))).toEqual([])
+    expect(sorted(namesUnder('docs/reference/config.md', 'Keys'))).toEqual(sorted(Object.keys(SETTINGS)))
+    expect(FOREIGN_SETTINGS.filter((key) => !read('docs/reference/config.md').includes(`\`${key}\``))).toEqual([])
   })
 
   it('has a row for each frontmatter key', () => {
-    const rows = ['Frontmatter', 'Links'].flatMap((heading) => namesUnder('docs/artifacts.md', heading))
+    const rows = ['Frontmatter', 'Links'].flatMap((heading) => namesUnder('docs/reference/artifacts.md', heading))
     expect(sorted(rows)).toEqual(sorted([FIELDS, ...Object.values(TYPE_FIELDS)].flatMap(Object.keys)))
+  })
+
+  it('has a row for each preset', () => {
+    const rows = [...read('docs/reference/sources.md').matchAll(/^\| `([^`]+)`/gm)].map(([, name]) => name!)
+    expect(sorted(rows)).toEqual(sorted(Object.keys(PRESETS)))
   })
 
   it('has a row for each plugin option', () => {
     const [declaration] = /interface Options \{[^]*?\n\}/.exec(read('src/plugin/options.ts'))!
     const options = [...declaration.matchAll(/^ {2}(\w+)\??:/gm)].map(([, name]) => name!)
-    expect(namesUnder('docs/bundlers.md', 'Options')).toEqual(options)
+    expect(namesUnder('docs/reference/plugin.md', 'Options')).toEqual(options)
   })
 })
 
 describe('examples', () => {
   it('give a config that reads without a finding', () => {
-    const [example] = examplesOf('docs/config.md', 'yaml')
+    const [example] = examplesOf('docs/reference/config.md', 'yaml')
     expect(parseConfig(example!).diagnostics).toEqual([])
   })
 
-  it('show a bundle in the README as the playground builds it', async () => {
+  it('show a bundle as the playground builds it', async () => {
     const { files } = await compile({ root: join(ROOT, 'playground') })
-    expect(examplesOf('README.md', 'md')).toEqual([`${files['paths/src/loans/_folder.md']!.trimEnd()}\n`])
+    expect(examplesOf('docs/reference/output.md', 'md')).toEqual([
+      `${files['paths/src/loans/_folder.md']!.trimEnd()}\n`,
+    ])
   })
 })
 
 describe('links', () => {
-  it.each(['README.md', ...DOCS])('resolve in %s', (page) => {
+  it.each([...OTHER_PAGES, ...DOCS])('resolve in %s', (page) => {
     const dead = linksOf(page).filter((link) => {
       const [path, anchor] = decodeURI(link).split('#')
       const file = path ? join(dirname(page), path) : page

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { git, linkPackages, makeProject, readFile, readFiles, REPO, run, spec, writeFiles } from './support/project.ts'
 
 /** The very config that the docs give. */
-const TURBO_JSON = /```json\n([^`]*"tasks"[^`]*)```/.exec(readFile(REPO, 'docs/bundlers.md'))[1]
+const TURBO_JSON = /```json\n([^`]*"tasks"[^`]*)```/.exec(readFile(REPO, 'docs/guides/build.md'))[1]
 
 test("Turborepo restores a package's context, and builds it again when a root spec changes", () => {
   const root = makeProject({

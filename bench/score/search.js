@@ -1,5 +1,5 @@
 // Just before a commit, given its message and its source files, does `context --query` print the sections that the
-// commit goes on to change? docs/search.md has the method and the figures.
+// commit goes on to change? bench/score/README.md has the method and the figures.
 import { encode } from 'gpt-tokenizer/encoding/o200k_base'
 import { runScorer } from './arguments.js'
 import { findChanges } from './changes.js'

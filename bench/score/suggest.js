@@ -1,4 +1,4 @@
-// Removes a repository's own `@spec PATH` comments, and asks `suggest` to find them again. docs/search.md has the
+// Removes a repository's own `@spec PATH` comments, and asks `suggest` to find them again. bench/score/README.md has the
 // method and the figures.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'

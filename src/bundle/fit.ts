@@ -1,4 +1,4 @@
-// Gives out a bundle's room to the chosen artifacts, in the order that docs/output.md describes.
+// Gives out a bundle's room to the chosen artifacts, in the order that docs/reference/output.md describes.
 import { spansOf } from '../model/spans.ts'
 import { escapeArtifactTags } from './artifact-text.ts'
 import { holds, leadOf, OMITTED, renderItem } from './item.ts'
@@ -19,7 +19,7 @@ export interface Fitted {
 /** Of the room that the place asked about leaves, what search may take before anything that is only linked. */
 const SEARCH_SHARE = 1 / 2
 
-/** Of that same room, the most that conventions take. Measured on the cases in docs/search.md. */
+/** Of that same room, the most that conventions take. Measured on the cases in bench/score/README.md. */
 const CONVENTION_SHARE = { alone: 0.8, besideSpecs: 0.3 }
 
 /** Implicit links get what the declared ones leave. If those are too long to come whole anyway, they get this much. A guess. */

@@ -18,7 +18,7 @@ const ABOUT_GUESSES = 'What is marked as found by search is a guess from its wor
 
 /**
  * When to stop, for each kind of document: the least scores, relative to the best hit, at which a section is given and
- * at which it is named, and how many documents are given. Measured on the cases in docs/search.md.
+ * at which it is named, and how many documents are given. Measured on the cases in bench/score/README.md.
  */
 const LIMITS = {
   decision: { given: 0.5, named: 0, documents: 3 },

@@ -42,7 +42,7 @@ const MAX_HITS = 100
 const MAX_LIKELY = 8
 /**
  * The least scores at which a document is named as likely: for the best, without which none is; for any other; and for
- * a spec or a decision, which is worth naming on less. Measured on the cases in docs/search.md.
+ * a spec or a decision, which is worth naming on less. Measured on the cases in bench/score/README.md.
  */
 const MIN_LIKELY_SCORE = { best: 0.05, other: 0.1, governing: 0.005 }
 const [MAX_WORDS_SHOWN, MAX_WORD_SHOWN] = [5, 12]

@@ -1,7 +1,7 @@
 // Turns evidence into scores. Each link is scored by itself, so a file that implements several documents can have several.
 import { countEach } from './counts.ts'
 
-/** Fitted to the links that people wrote in several repositories; see docs/search.md. */
+/** Fitted to the links that people wrote in several repositories; see bench/score/README.md. */
 const WEIGHTS = {
   /** 1 for a spec, decision or norm. */
   governs: 1,

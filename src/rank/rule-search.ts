@@ -1,5 +1,5 @@
 // Ranks the conventions that are in scope. Most share no word with a request, so a rule needs no match to be given.
-// docs/search.md says what the weights were measured on.
+// bench/score/README.md says what the weights were measured on.
 import { groupBy } from '../model/maps.ts'
 import { countEach } from './counts.ts'
 import type { Rule } from './rules.ts'

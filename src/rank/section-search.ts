@@ -1,4 +1,4 @@
-// Ranks passages for a request. docs/search.md says what the weights were measured on.
+// Ranks passages for a request. bench/score/README.md says what the weights were measured on.
 import type { Corpus } from './corpus.ts'
 import { countEach } from './counts.ts'
 import { keyTerms, scorePassages, type TermWeights } from './section-index.ts'
