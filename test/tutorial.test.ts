@@ -22,9 +22,10 @@ const SHELL_ENV = {
   GIT_COMMITTER_NAME: 'test',
   GIT_COMMITTER_EMAIL: 'test@example.com',
   GIT_CONFIG_GLOBAL: '/dev/null',
-  npm_config_offline: 'true',
-  npm_config_update_notifier: 'false',
 }
+
+/** Mixes stderr into stdout as a terminal does. `npx` runs the installed command, without npm's slow start. */
+const SHELL_SETUP = 'exec 2>&1; npx() { "node_modules/.bin/$@"; }'
 
 const blocksOf = (page: string): Block[] =>
   new MarkdownIt().parse(readFile(REPO, page), {}).flatMap(({ type, info, content }, index, tokens) =>
@@ -65,7 +66,7 @@ function applyDiff(text: string, diff: string): string {
 // The tutorial's commands are for a POSIX shell.
 test.skipIf(process.platform === 'win32')('the tutorial works, and prints what it and the README show', () => {
   const root = makeProject()
-  const shell = (command: string) => run('sh', ['-c', `exec 2>&1; ${command}`], { cwd: root, env: SHELL_ENV })
+  const shell = (command: string) => run('sh', ['-c', `${SHELL_SETUP}; ${command}`], { cwd: root, env: SHELL_ENV })
   const firstOutputs = new Map<string, string>()
 
   for (const block of blocksOf('docs/tutorial.md')) {

@@ -1,5 +1,5 @@
-// Removes a repository's own `@spec PATH` comments, and asks `suggest` to find them again. bench/score/README.md has the
-// method and the figures.
+// Removes a repository's own `@spec PATH` comments, and asks `suggest` to find them again.
+// bench/score/README.md has the method and the figures.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { runScorer } from './arguments.js'
