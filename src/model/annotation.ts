@@ -2,7 +2,7 @@ import type { ArtifactType } from './artifact.ts'
 import { CONFIG_FILE } from './config.ts'
 import { type Position, type Range, rangeIn } from './diagnostic.ts'
 
-/** Each tag, and the types it may name. */
+/** Each annotation tag, and the types of artifact that it may link to. */
 export const TAGS = {
   spec: ['spec'],
   test: ['spec', 'norm', 'decision', 'pattern'],
@@ -14,15 +14,15 @@ export type Tag = keyof typeof TAGS
 /** Matches all code that may hold an annotation, whatever prefix the config sets. */
 export const TAGGED = new RegExp(`\\S(${Object.keys(TAGS).join('|')}):?[ \\t]+\\S`, 'i')
 
-/** A word after a tag in a comment. The position is the word's. */
+/** A link in a source comment, such as `SPEC-LOANS` after the tag `spec`. The position is that of the target. */
 export interface Annotation extends Position {
   tag: Tag
   target: string
-  /** If it names nothing: whether that is an error, a warning, or just a word in a sentence. */
+  /** What to report if the target names nothing. `prose` reports nothing: the word is taken as part of a sentence. */
   ifUnresolved: 'error' | 'warning' | 'prose'
   /** The name declared right below the comment. */
   symbol: string | null
-  /** Set if it comes from `links` in the config, and not from a comment: to where its target stands there. */
+  /** Only for a link that comes from `links` in the config, not from a comment: the target's position in the config. */
   inConfig?: Position
 }
 

@@ -1,7 +1,8 @@
 import type { Position } from './diagnostic.ts'
 
+/** How artifacts of one type are found and treated. */
 interface Kind {
-  /** Matches the path of such an artifact below `.contextia/`. The group, if any, is its task. */
+  /** Matches the path of such an artifact below `.contextia/`. A capture group, if any, holds the ID of its task. */
   pathPattern?: RegExp
   /** Where `contextia new` puts one, and the start of the IDs it makes. */
   folder?: string
@@ -14,7 +15,7 @@ interface Kind {
   governs?: true
 }
 
-/** In the order in which a bundle is read. */
+/** The artifact types, in the order in which a bundle lists them. */
 const KIND_ROWS = {
   identity: { pathPattern: /^(?:system\/)?identity\.[a-z]+$/i, informal: true },
   task: { folder: 'work/tasks', prefix: 'TASK' },
@@ -59,41 +60,46 @@ export type LinkKey = keyof typeof LINK_KEYS
 /** Checked like any link, but they bring nothing into a bundle. */
 export const UNFOLLOWED_KEYS: LinkKey[] = ['supersedes', 'superseded_by', 'task']
 
-/** A value from frontmatter, and where it stands. */
+/** A value from frontmatter, with its position in the file. */
 export interface Entry extends Position {
   value: string
 }
 
 export interface Link extends Entry {
   key: LinkKey
-  /** It follows from where the file lies, and is not written in it. */
+  /** The link is not written in the file: it follows from the file's location. */
   isImplied?: true
 }
 
+/** One entry of an artifact's `paths`. */
 export interface Scope extends Entry {
-  /** Root-relative patterns without braces, which `value` stands for. */
+  /** `value` as root-relative globs, with braces expanded. */
   globs: string[]
   negated: boolean
-  /** It follows from where the file lies or from the config, and is not written in the file. */
+  /** The entry is not written in the file: it follows from the file's location, or from the config. */
   isImplied?: true
 }
 
 /** Lines of a body, counted from 0; the end is not included. */
 export type Span = [start: number, end: number]
 
+/** A part of a document that a link can name after `#`. */
 export interface Section {
   kind: 'anchor' | 'heading' | 'item' | 'row'
   /** The spelling to suggest: the words of the label in lower case, joined by hyphens. An anchor's is as written. */
   name: string
   /** The text that names it, as a reader sees it. */
   label: string
-  /** For a heading: GitHub's name for it, and the one made from its source text. Each only if it differs from `name`. */
+  /**
+   * For a heading: GitHub's anchor, and the name made from its raw Markdown. Each is set only if it differs from
+   * `name`.
+   */
   slug?: string
   sourceName?: string
   /** Its name ends in a number only because an earlier heading reads the same. */
   isRepeat?: true
   span: Span
-  /** The head of the table, for a row. */
+  /** For a row: the header lines of its table. */
   head?: Span
   /** For an item or a row: the text that introduces its list or table, and the items that it is nested in. */
   intros?: Span[]
@@ -110,9 +116,9 @@ export interface Heading {
 
 export interface Outline {
   headings: Heading[]
-  /** The first of two with the same name wins. */
+  /** If two sections have the same name, links go to the first. */
   sections: Section[]
-  /** The first line after a title heading that only repeats the title. */
+  /** The line at which the content starts: after the first heading, if that only repeats the title. */
   start: number
   /** The line at which each block of text ends: a paragraph, a list, a table. */
   blockEnds: number[]
@@ -146,14 +152,18 @@ export interface Artifact {
   verified?: Entry
   url?: string
   path?: Entry
-  /** Every frontmatter key with a value; and the values of those that mean nothing to this tool. */
+  /** The frontmatter keys that have a value. */
   keys: string[]
+  /** The frontmatter fields that this tool does not know, with their values. */
   custom: [key: string, value: string][]
   /** The preset of the source that it came from, if another tool owns it. */
   preset?: string
   /** A task that its own tool counts as finished, whatever its status says. */
   closed?: true
-  /** The spec that it proposes to extend, and the parts that it would add. Links to that spec can name them already. */
+  /**
+   * For a proposed change to a spec: that spec's ID, and the lines of this body that would be added to it. Links to
+   * that spec may already name the sections in those lines.
+   */
   amends?: { id: string; added: Span[] }
   /** It belongs to another Contextia project, which checks it and may rename it. */
   external?: true

@@ -33,7 +33,7 @@ export interface Config {
   outDir?: string
   /** Globs. Empty means everywhere. */
   sourcePaths: string[]
-  /** Those of them that `paths.test` gives. */
+  /** The globs of `sourcePaths` that come from `paths.test`. */
   testPaths: string[]
   prefix: string
   commentSyntax: Record<string, string>
@@ -59,15 +59,18 @@ export interface Config {
   agents: Agent[]
   /** Whether the hook asks the agent for its lessons and a handoff. */
   capture: boolean
-  /** Whether the hook gives pointers when a prompt is sent. */
+  /** Whether the hook points the agent to relevant documents when the user sends a prompt. */
   hookPrompt: boolean
-  /** Whether it tells an agent that is about to stop which documents its edits have made wrong. */
+  /** Whether the hook tells an agent that is about to stop which documents its edits have made wrong. */
   hookDrift: boolean
   sources: Source[]
   links: ConfigLink[]
   /** Whether citations in comments, and the files that sections name, count in emitted files too. */
   implicitLinks: boolean
-  /** No key of the file. In a live answer: the files that the asking agent loads by itself, which no bundle then holds. */
+  /**
+   * Not a key of the config file. Set for a live answer: the files that the asking agent loads by itself, so that
+   * bundles leave them out.
+   */
   loadedFiles?: string[]
 }
 
@@ -99,7 +102,10 @@ export const defaultConfig = (): Config => ({
   implicitLinks: false,
 })
 
-/** A task bundle's budget: two, three or four fifths of the window, else as many thirds of `max_tokens`. */
+/**
+ * A task bundle's budget. For the profiles `focused`, `default` and `explore`, it is 2/5, 3/5 and 4/5 of `window`.
+ * Without a window, it is 2/3, 3/3 and 4/3 of `max_tokens`.
+ */
 export function profileBudget({ window, maxTokens }: Config, profile: Profile): number {
   const parts = PROFILES.indexOf(profile) + 2
   return Math.max(MIN_BUDGET, Math.floor(window ? (window * parts) / 5 : (maxTokens * parts) / 3))

@@ -15,7 +15,7 @@ export interface Place extends Position {
 }
 
 export interface Range extends Place {
-  /** Not included. It equals the start if only that is known, or if the whole file is meant. */
+  /** Exclusive. It equals the start if only the start is known, or if the whole file is meant. */
   end: Position
 }
 
@@ -30,7 +30,7 @@ export interface Fix {
   edits: TextEdit[]
 }
 
-/** What a diagnostic is about, wherever it stands. Diagnostics are grouped, and accepted by the baseline, by this. */
+/** What a diagnostic is about, regardless of its position. Diagnostics are grouped and baselined by their target. */
 export interface Target {
   /** An artifact's ID, or a path. */
   name: string
@@ -54,7 +54,10 @@ export interface Diagnostic extends Range {
   suggestion?: string
   fixes?: Fix[]
   related?: Place[]
-  /** Diagnostics that the baseline accepts, but that may as well be the new one: a count can't tell. */
+  /**
+   * The baseline stores only a count of equal diagnostics, so when the count grows, any of them may be the new one.
+   * These are the others, which the baseline has accepted.
+   */
   alike?: Diagnostic[]
   /** The text that the range refers to, if that is not the file on disk. */
   sourceText?: string
@@ -70,7 +73,7 @@ export const defineRule = <const Code extends string>(
   description,
 })
 
-/** The details may set a severity other than the rule's. The config overrides both. */
+/** Creates a diagnostic. `details` may set a severity other than the rule's, and the config overrides both. */
 export const diagnose = (
   { code, severity }: Rule,
   at: Range,
@@ -98,7 +101,10 @@ export function respell(at: Place, from: string, to: string | undefined): Pick<D
   }
 }
 
-/** A file's name often starts a line, where a CI service would take `::error::` for a command. */
+/**
+ * A path for printing. Paths often start a line, where GitHub Actions would run `::error::` as a command, so a path
+ * that starts with `::` gets `./` in front.
+ */
 export const formatFile = (file: string): string => (/^\s*::/.test(file) ? `./${file}` : file)
 
 export const formatPlace = ({ file, line, column }: Place): string => `${formatFile(file)}:${line}:${column}`

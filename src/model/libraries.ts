@@ -1,5 +1,5 @@
-// Each of these takes longer to load than a warm run takes to use it, so it is loaded at its first use.
-// `require` rather than `import()` keeps the compiler synchronous.
+// Lazy loaders for the libraries. A run with warm caches needs few of them, and loading all would be most of its time.
+// They use `require` rather than `import()` to keep the compiler synchronous.
 import { createRequire } from 'node:module'
 import type * as CodeFrame from '@babel/code-frame'
 import type * as Babel from '@babel/parser'

@@ -27,7 +27,7 @@ export interface PrunableMap<K, V> extends Store<K, V> {
   prune(): void
 }
 
-/** For a cache that lasts through a watch, and must not grow with every edit. */
+/** A map for caches that live as long as a watch, and must not grow with every edit. */
 export function createPrunableMap<K, V>(): PrunableMap<K, V> {
   let used = new Map<K, V>()
   let earlier = new Map<K, V>()
@@ -52,7 +52,7 @@ export function lazy<T>(create: () => T): () => T {
   return () => (value ??= create())
 }
 
-/** The same for each argument. */
+/** Computes a value once for each distinct argument. */
 export function memoize<K, V>(create: (key: K) => V): (key: K) => V {
   const values = new Map<K, V>()
   return (key) => getOrCreate(values, key, () => create(key))

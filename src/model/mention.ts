@@ -1,7 +1,10 @@
 // What a document names, and what `drift` finds out about it.
 import type { Place, Position, TextEdit } from './diagnostic.ts'
 
-/** The surest first: a link is dead or not, while an identifier may live on in a dependency. */
+/**
+ * Ordered from the most to the least certain: a link is either dead or not, while an identifier that has left the
+ * project may still exist in a dependency.
+ */
 export const MENTION_KINDS = ['link', 'path', 'import', 'command', 'identifier'] as const
 export type MentionKind = (typeof MENTION_KINDS)[number]
 
@@ -19,17 +22,20 @@ export interface Mention extends Position {
   isInCodeBlock?: true
   /** For a command: it is run in another folder, by `cd` or by a flag such as `--filter`. */
   isElsewhere?: true
-  /** Its sentence or heading tells of the past or of plans, so it does not claim that the thing exists. */
+  /** Its sentence or heading is about the past or about plans, so it does not claim that the thing exists now. */
   isAside?: true
-  /** Its sentence gives an example, or speaks of the reader's own files. It counts only by its full path. */
+  /** Its sentence gives an example, or is about the reader's own files. Such a path counts only if written in full. */
   isExample?: true
 }
 
 export interface DocumentMentions {
   mentions: Mention[]
-  /** False if its title or status says that it is a plan or a record of the past, or a marker silences it. */
+  /**
+   * Whether the document describes the project as it is now. False if its title or status makes it a plan or a record
+   * of the past, or if an ignore marker covers the whole file.
+   */
   isLiving: boolean
-  /** The lines that a marker silences, or that stand under a heading about the past or plans. */
+  /** The lines that `drift` skips: those under an ignore marker, or under a heading about the past or plans. */
   quietLines: [first: number, last: number][]
 }
 
@@ -44,7 +50,7 @@ export interface Commit {
 export interface DeadMention extends Place, Pick<Mention, 'kind' | 'text'> {
   /** Says what is gone, as in `src/a.ts no longer exists`. */
   message: string
-  /** Nothing if it has not been committed yet, or history does not tell. */
+  /** The commit that removed it. Unset if the removal is not committed yet, or if git history does not show it. */
   removedIn?: Commit
   /** The files whose change made it wrong, as far as they are known. */
   causes: string[]
@@ -52,7 +58,7 @@ export interface DeadMention extends Place, Pick<Mention, 'kind' | 'text'> {
   now?: string
   /** The edits that make the text true again. Only for what has moved. */
   edits?: TextEdit[]
-  /** Set for an entry of the config's `links` whose file was deleted. */
+  /** Set for an entry of the config's `links` whose file was deleted: the fix is to remove the entry. */
   canBeDropped?: true
 }
 
@@ -61,7 +67,7 @@ export interface OutdatedValue extends Place {
   target: string
   /** As the section writes it. */
   text: string
-  /** What the code had, and what it has in its place. */
+  /** The value in the code before the branch, and now. */
   was: string
   now: string
   code: { file: string; line: number }

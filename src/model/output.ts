@@ -55,21 +55,25 @@ export interface ContextIndex {
   bundles: Record<string, IndexBundle>
 }
 
-/** An output file's text, in pieces. Most pieces stand in many files, so they are joined only to be written. */
+/** An output file's text, in pieces. Many files share the same pieces, so they are joined only when written. */
 export type Content = string[]
 
 export const INDEX_FILE = 'index.json'
 export const MANIFEST_FILE = '.manifest.json'
-/** In the output folder, where a new sub-folder is filled before it gets its name. */
+/** A temporary folder in the output folder. A new sub-folder is filled there, and then renamed into place. */
 export const STAGING_NAME = '.contextia.tmp'
 /** The sub-folder of `cache_dir` that holds the caches. */
 export const CACHE_NAME = 'contextia.cache'
 export const REPORT_FILE = 'contextia-report.html'
+/** Starts an output file that only refers to an identical bundle: `Same as paths/src/_folder.md`. */
 export const POINTER = 'Same as '
 export const NO_BUNDLE = 'No bundle: '
 
-/** Stands in every file that `contextia sync` writes, so that none is read back or taken for the user's. */
+/**
+ * Every file that `contextia sync` writes has this mark, so that it is neither read as a source nor taken for the
+ * user's.
+ */
 export const SYNC_MARK = '<!-- Written by `contextia sync`'
 
-/** A file that only quotes the mark within a line is the user's. */
+/** The mark must start a line: a file that only quotes it within a line is the user's. */
 export const hasSyncMark = (text: string): boolean => `\n${text.replace(/^\uFEFF/, '')}`.includes(`\n${SYNC_MARK}`)

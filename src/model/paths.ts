@@ -1,11 +1,11 @@
 // Paths here are relative to the project's root, with `/`.
 
-/** A path on another Windows drive has no relative form, and stays absolute. */
+/** Whether a path leads out of the root. An absolute path does: one on another Windows drive has no relative form. */
 export const isOutside = (path: string): boolean => /^(\.\.(\/|$)|\/|[a-z]:\/)/i.test(path)
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`)
 
-/** With a closing slash, or empty for the root. A folder's own path may have a closing slash too. */
+/** The parent folder: `a/b/c.ts` and `a/b/c/` both give `a/b/`, and `c.ts` gives the empty string. */
 export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1)
 
 /** The folders on the way to a file, outermost first, without closing slashes. */

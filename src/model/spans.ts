@@ -1,9 +1,9 @@
 import type { Section, Span } from './artifact.ts'
 
-/** Of a source file. Lines are counted from 0, and a span's end is not included. */
+/** A declaration in a source file. Lines are counted from 0, and a span's end is not included. */
 export interface Declaration {
   name: string | undefined
-  /** The type that it belongs to without standing in it: a Go method's receiver. */
+  /** For a Go method: its receiver type, since the method is declared outside that type. */
   receiver?: string | undefined
   span: Span
 }
@@ -12,7 +12,7 @@ export const contains = (outer: Span, inner: Span): boolean => outer[0] <= inner
 
 export const overlaps = (a: Span, b: Span): boolean => a[0] < b[1] && b[0] < a[1]
 
-/** Sorted, with those that touch joined. */
+/** Sorts the spans, and joins those that overlap or touch. */
 export function mergeSpans(spans: Span[]): Span[] {
   const merged: Span[] = []
   for (const [start, end] of spans.filter(([start, end]) => start < end).sort((a, b) => a[0] - b[0])) {
@@ -23,7 +23,9 @@ export function mergeSpans(spans: Span[]): Span[] {
   return merged
 }
 
-/** The lines of some sections, with those that a row or an item can't be read without. */
+/**
+ * The lines of the sections, plus what a row or list item needs to make sense: its table's header and its introduction.
+ */
 export const spansOf = (sections: Section[]): Span[] =>
   sections.flatMap(({ span, head, intros = [] }) => [...intros, ...(head ? [head] : []), span])
 

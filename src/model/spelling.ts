@@ -1,10 +1,11 @@
 import { levenshtein } from './libraries.ts'
 import { byCodeUnit } from './order.ts'
 
+/** How many candidates around a word, in each sort order, the speller compares with it. A guess. */
 const NEIGHBOURS = 100
 const reverse = (text: string): string => [...text].reverse().join('')
 
-/** The candidate that `word` is most likely a slip for, if any is close enough. Letter case is free. */
+/** The candidate with the fewest edits from `word`, if it needs at most `max`. Letter case is ignored. */
 export function nearest(
   word: string,
   candidates: Iterable<string>,
@@ -28,8 +29,8 @@ const numbersIn = (words: string[]): string => words.filter((word) => /\d/.test(
 const sortLetters = (text: string): string => [...text].sort().join('')
 
 /**
- * Whether one name is a slip for another, and not a name of the same family: `SPEC-AUHT-1` is one for `SPEC-AUTH-001`,
- * while `SPEC-AUTH-002` and `SPEC-CART-001` are other specs. So only the words that differ are compared.
+ * Whether `name` is a typo of `candidate`, rather than another name of the same family: `SPEC-AUHT-1` is a typo of
+ * `SPEC-AUTH-001`, while `SPEC-AUTH-002` and `SPEC-CART-001` are other specs. Only the words that differ are compared.
  */
 function isSlip(name: string, candidate: string): boolean {
   const [typed, meant] = [wordsOf(name), wordsOf(candidate)]
@@ -38,13 +39,14 @@ function isSlip(name: string, candidate: string): boolean {
     .map((words) => words.join(''))
     .sort((x, y) => x.length - y.length) as [string, string]
   if (sortLetters(a) === sortLetters(b) || (a.length > 2 && b.startsWith(a))) return true
-  // A word that only one of them has, such as "the" or "md".
+  // If only one name has an extra word, it must be short, such as "the" or "md". Otherwise about one edit in four
+  // letters is allowed, which is a guess.
   return a === '' ? b.length <= 3 : levenshtein().distance(a, b) <= Math.round(b.length / 4 - 0.3)
 }
 
 /**
- * `nearest` for the names of things, with many words among many candidates. A slip leaves the start or the end of a word intact,
- * so only the word's neighbours in those two sort orders are compared with it.
+ * Like `nearest`, but fast enough for many look-ups among many names. A typo usually leaves either the start or the end
+ * of a name intact, so a word is compared only with its neighbours when the names are sorted forwards and backwards.
  */
 export function createSpeller(candidates: string[]): (word: string) => string | undefined {
   const orders = [(text: string) => text.toLowerCase(), (text: string) => reverse(text.toLowerCase())].map((keyOf) => ({

@@ -14,7 +14,7 @@ export interface Test {
   span: Span
   /** Where its own code starts. */
   at: Position
-  /** It never runs, or is expected to fail: by a mark of its own, or of a group around it. */
+  /** It never runs, or is expected to fail, because it or a group around it is marked so. */
   isSkipped: boolean
 }
 

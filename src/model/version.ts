@@ -4,7 +4,7 @@ declare const SOURCE_DIGEST: string | undefined
 
 export const VERSION: string = typeof PACKAGE_VERSION === 'string' ? PACKAGE_VERSION : 'source'
 
-/** Differs between any two builds of this tool, even with one version number, as installs from git have. */
+/** A digest of this tool's own source. Unlike the version, it tells apart two installs from different git commits. */
 export const BUILD: string = typeof SOURCE_DIGEST === 'string' ? SOURCE_DIGEST : 'source'
 
 export const PACKAGE = 'unplugin-contextia'

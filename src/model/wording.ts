@@ -9,8 +9,11 @@ export const plural = (count: number, noun: string): string =>
 export const listSome = (values: string[], max: number = MAX_LISTED, separator = ', '): string =>
   [...values.slice(0, max), ...(values.length > max ? [`${values.length - max} more`] : [])].join(separator)
 
-/** Control characters in a file must not reach the terminal as commands. */
+/** Replaces control characters, except newline and tab, so that a file's text cannot send commands to the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, ' ')
 
-/** For text that must not start a line of its own, where a CI service would take `::error::` for a command. */
+/**
+ * Replaces line breaks and other control characters, so that no part of the text can start a line of its own, where
+ * GitHub Actions would run `::error::` as a command.
+ */
 export const oneLine = (text: string): string => text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ')
