@@ -5,17 +5,17 @@ import { escapeRegExp, extensionOf, syntaxOf } from './languages.ts'
 import type { Comment } from './script-comments.ts'
 import { findSymbols } from './symbols.ts'
 
-// The directives are put together here so that this file is not taken for one that holds them.
+// The two ignore directives are built from parts: spelled out, they would apply to this file too.
 export const IGNORE_LINE = ['contextia', 'ignore'].join('-')
 export const IGNORE_FILE = new RegExp(`(?<!\`)${IGNORE_LINE}-file(?![\\w\`])`)
 const CLOSING_PUNCTUATION = '.,;:!?)]}>*"\'`”’…。、，；：！？）'
 
 export interface Scanner {
-  /** Whether files of this name have comments that count. */
+  /** Whether this file's extension has a known comment syntax. */
   reads(file: string): boolean
   /** A cheap test that rules out most files. */
   mayHoldTags(text: string): boolean
-  /** Differs between scanners that could read one file differently. */
+  /** A cache key for the settings that affect what a scan finds. */
   key: string
   scan(file: string, text: string): Annotation[]
 }
@@ -42,7 +42,7 @@ function readComments(text: string, extension: string, comments: Comment[], tagg
   let line = 1
   let lineStart = 0
   let lineEnd = text.indexOf('\n')
-  /** A list that ended its line with a comma, and so goes on in the next. */
+  /** Set when a list of targets ended its line with a comma, and so continues on the next line. */
   let open: { tag: Tag; line: number } | undefined
 
   for (const [index, { start, end }] of comments.entries()) {
@@ -73,7 +73,10 @@ type Word = Pick<Annotation, 'tag' | 'target' | 'ifUnresolved'> & { at: number }
 const FIRST_WORD = /[^\s/*#!;%<-]/
 const OPEN_LIST_END = /^[`"'”’*)>\]]{0,3}\s*,\s*$/
 
-/** The rest of a list, on the line after its tag. A sentence may go on there too, so a plain word is never a link. */
+/**
+ * Reads the targets that continue a list from the line above. The line may also be ordinary prose, so only a word that
+ * looks like a link is reported if it does not resolve.
+ */
 function readContinuation(row: string, tag: Tag): Word[] {
   const start = row.search(FIRST_WORD)
   const { words, end } = readList(row, start < 0 ? row.length : start)

@@ -1,4 +1,4 @@
-// The steps from a blank artifact to a whole one, shared by this tool's own files and those of other tools.
+// The steps that build an artifact from a file. Files in `.contextia/` and the presets' files share them.
 import { type Artifact, type ArtifactType, KINDS } from '../model/artifact.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
 import { stemOf } from '../model/paths.ts'
@@ -14,7 +14,9 @@ export function blankArtifact(file: string, type: ArtifactType, { body, bodyLine
   return { id: '', type, title: '', file, idAt, always: false, required: false, ...lists, body, bodyLine, outline }
 }
 
-/** Also sets the title, and returns whether the file gave one. */
+/**
+ * Sets the artifact's outline and title. Returns false if the file has no title, so that its name had to serve as one.
+ */
 export function addOutline(artifact: Artifact): boolean {
   // A log or another tool's file may open with its first part, such as "## Purpose", rather than with a title.
   const mayLackTitle = KINDS[artifact.type].informal || artifact.preset
@@ -25,7 +27,9 @@ export function addOutline(artifact: Artifact): boolean {
   return Boolean(title)
 }
 
-/** Reports a `ParseError` in one field, so that the other fields are still read. */
+/**
+ * Runs `read`, and turns a `ParseError` into a diagnostic, so that one bad field does not stop the others being read.
+ */
 export function catchParseError(file: string, diagnostics: Diagnostic[], read: () => unknown): void {
   try {
     read()
@@ -35,7 +39,7 @@ export function catchParseError(file: string, diagnostics: Diagnostic[], read: (
   }
 }
 
-/** Keeps an artifact whose frontmatter can't be read, so that one fault doesn't break every link to it. */
+/** Keeps an artifact whose frontmatter can't be read, so that one mistake doesn't break every link to it. */
 export function markDamaged(artifact: Artifact, text: string): void {
   artifact.damaged = true
   artifact.id ||= /^id:[ \t]*["']?([^\s"']+)/im.exec(text)?.[1] ?? ''

@@ -53,7 +53,7 @@ export function parseArtifact(file: string, text: string): Parsed {
   return { ...(artifact.id && { artifact }), diagnostics: found }
 }
 
-/** Reads a linked Markdown file that is no artifact. Faults in its frontmatter are not ours to report. */
+/** Reads a linked Markdown file that is not an artifact. Errors in its frontmatter are ignored. */
 export function parseDocument(file: string, text: string): Artifact {
   const split = splitFrontmatter(text, ['title', 'summary', 'description'])
   const artifact = { ...blankArtifact(file, 'doc', split), id: file }
@@ -62,7 +62,7 @@ export function parseDocument(file: string, text: string): Artifact {
   return artifact
 }
 
-/** Stands for a linked file whose content is never read. */
+/** A placeholder artifact for a linked file whose content is never read. */
 export const opaqueDocument = (file: string): Artifact => ({
   ...blankArtifact(file, 'doc', { body: '', bodyLine: 1 }),
   id: file,
@@ -77,7 +77,7 @@ function findConflict({ body, bodyLine }: Frontmatter): number | undefined {
   return index < 0 ? undefined : bodyLine + index
 }
 
-/** The type, and perhaps the task, that a file's place under `.contextia/` gives it. */
+/** The type, and perhaps the task, that follow from a file's path under `.contextia/`. */
 function inferFromPath(file: string): { type?: ArtifactType; task?: string } {
   const path = file.slice(file.lastIndexOf(`${CONTEXTIA_FOLDER}/`) + CONTEXTIA_FOLDER.length + 1)
   for (const type of ARTIFACT_TYPES) {

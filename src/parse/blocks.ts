@@ -4,11 +4,13 @@ import { markdownIt } from '../model/libraries.ts'
 import { lazy } from '../model/maps.ts'
 
 const blockParser = lazy(() => {
-  // At the preset's own depth of 20, ten levels of list would end the parse without a word.
+  // markdown-it 15.0 stops parsing silently at `maxNesting`. Its `commonmark` preset sets 20, which ten levels of
+  // list reach (`maxNesting` in dist/markdown-it.mjs).
   const parser = new (markdownIt())('commonmark', { maxNesting: 100 })
     .enable('table')
     .disable(['inline', 'text_join', 'reference'])
-  // A quote ends at its first line without `>`. Looking further for lazy lines takes quadratic time.
+  // This rule ends a quote at its first line without `>`. markdown-it 15.0 would otherwise scan ahead for
+  // CommonMark's "lazy continuation" lines, in quadratic time (its src/rules_block/blockquote.ts).
   parser.block.ruler.push(
     'end_of_quote',
     (state, _start, _end, isAsked) => isAsked && state.parentType === 'blockquote',
@@ -21,7 +23,7 @@ export const parseBlocks = (body: string): Token[] => blockParser().parse(body, 
 
 const fullParser = lazy(() => new (markdownIt())('commonmark').enable('strikethrough'))
 
-/** Gives the text that a reader sees of a heading in this body. Tags and images show none. */
+/** Returns a function that turns a heading of this body into plain text, without markup, HTML tags or images. */
 export function createTextRenderer(body: string): (heading: string) => string {
   const linkDefinitions = lazy(() => {
     const found = {}
@@ -40,7 +42,7 @@ export function createTextRenderer(body: string): (heading: string) => string {
 /** The same lines, with those of fenced code emptied. */
 export function withoutCode(lines: string[]): string[] {
   const result = [...lines]
-  // The hook calls this on every read, and loading the parser would take it a twentieth longer.
+  // The hook calls this for every file that an agent reads, so the parser is loaded only if there is a fence.
   if (!lines.some((line) => /```|~~~/.test(line))) return result
   for (const { type, map } of parseBlocks(lines.join('\n'))) if (type === 'fence') result.fill('', ...map!)
   return result

@@ -7,12 +7,12 @@ type ValueKind = 'number' | 'string' | 'boolean' | 'name'
 
 export interface ChangedValue {
   kind: ValueKind
-  /** A string without its quotes; a number without separators. */
+  /** The value before and after the change. A string has no quotes, and a number no `_` separators. */
   old: string
   now: string
   /** In the new text, counted from 0. */
   line: number
-  /** The names on its line. The first is the one that it is given to, as `limit` in `limit: 5`. */
+  /** The names on the value's line. If `isAssigned`, the first is what it is assigned to, as `limit` in `limit: 5`. */
   names: string[]
   isAssigned: boolean
 }
@@ -23,8 +23,9 @@ interface Token {
 }
 
 const TOKEN = /(["'`])((?:\\.|(?!\1).)*)\1|(?<![\w.])(\d[\d_]*(?:\.\d+)*)(?![\w.])|([\p{L}_$][\p{L}\d_$]*)|\S/gu
+// These three limits are guesses.
 const MAX_LINE_LENGTH = 300
-/** The time of a diff grows with the square of its edits. A file with more has been rewritten, and no value replaced. */
+/** A diff takes time quadratic in its edits. A file with more than this counts as rewritten, and is skipped. */
 const MAX_EDITS = 1000
 const MAX_HUNK_LINES = 40
 const TYPE_OR_KEYWORD =
@@ -48,7 +49,7 @@ export const holdsValue = (lines: string[], value: string): boolean =>
 export const withoutComments = (text: string, extension: string, syntax: Syntax | undefined): string[] =>
   (syntax ? blankOut(text, findComments(text, extension, syntax)) : text).split('\n').map((line) => line.trim())
 
-/** The one token in which two lines differ, if it stays of its kind. */
+/** The index of the only token in which two lines differ, if both are values of the same kind. */
 function findDifference(old: Token[], now: Token[]): number | undefined {
   const differing = old.length === now.length ? old.flatMap(({ text }, at) => (text === now[at]!.text ? [] : at)) : []
   const [at] = differing
@@ -64,7 +65,7 @@ function findFlag(before: Token[]): { text: string } | undefined {
 }
 
 function describe(old: Token, tokens: Token[], at: number, line: number): ChangedValue | [] {
-  // In `"port": 80` and `PORT = 80`, the left side is no value but what the value is given to.
+  // In `"port": 80` and `PORT = 80`, the left side is a key, not a value.
   const isKey = (index: number) => /^[:=]$/.test(tokens[index + 1]?.text ?? '') && tokens[index + 2]?.text !== '='
   if (isKey(at) && old.kind !== 'number') return []
   const isName = ({ kind, text }: Token, index: number) =>
@@ -79,7 +80,7 @@ function describe(old: Token, tokens: Token[], at: number, line: number): Change
   }
 }
 
-/** Both texts as `withoutComments` gives them. */
+/** `before` and `after` are the lines of a file as `withoutComments` returns them. */
 export function findChangedValues(before: string[], after: string[]): ChangedValue[] {
   const options = { context: 0, maxEditLength: MAX_EDITS }
   const patch = diff().structuredPatch('', '', `${before.join('\n')}\n`, `${after.join('\n')}\n`, '', '', options)
@@ -90,7 +91,8 @@ export function findChangedValues(before: string[], after: string[]): ChangedVal
     if (Math.max(removed.length, added.length) > MAX_HUNK_LINES) return []
     const inPlace = removed.flatMap((old) => {
       const twins = added.flatMap((now, row) => (findDifference(old, now) === undefined ? [] : row))
-      // One of several alike, as in a list of strings, has not been replaced by any one other.
+      // If several removed lines resemble the added one, or the reverse, as in a list of strings, the pairing is
+      // unknown.
       const rivals = removed.filter((other) => findDifference(other, added[twins[0]!] ?? []) !== undefined)
       if (twins.length !== 1 || rivals.length !== 1) return []
       const [row] = twins as [number]
@@ -101,7 +103,7 @@ export function findChangedValues(before: string[], after: string[]): ChangedVal
   })
 }
 
-/** A few lines may be rewritten around a number. It has changed if it is the only one that went, and one other came. */
+/** For a hunk of up to three rewritten lines: if exactly one number was removed and one added, that is the change. */
 function findSwappedNumber(removed: Token[][], added: Token[][], start: number): ChangedValue[] {
   const only = (lines: Token[][], others: Token[][]) => {
     const fresh = lines

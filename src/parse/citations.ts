@@ -15,7 +15,10 @@ const CUE = '\\b(?:[Ss]ee(?: also)?|[Pp]er|[Cc]f\\.?|(?:[Ss]pec|[Dd]ocs?|[Dd]esi
 const NAME = '[\\w.-]{0,99}[\\w-]'
 const PATH = `(?:\\.{1,2}/){0,9}(?:${NAME}/){1,20}${NAME}`
 const SECTION = '(?:#[\\w.-]{0,99}\\w)?'
-/** `README.md` alone is as often a file that the code handles, so a bare name or a path without `.md` needs a cue. */
+/**
+ * `README.md` alone may just be a file that the code handles. So a bare file name, or a path without `.md`, counts only
+ * after a cue such as "see".
+ */
 const CITATION = new RegExp(
   [
     `(?<![\\w./-])${PATH}\\.mdx?\\b${SECTION}`,
@@ -30,14 +33,14 @@ const CITATION = new RegExp(
 const MAY_CITE =
   /\.mdx?\b|\b[A-Z]{2,}[- #]\d|\b[A-Z]{2,}-[A-Z]|\b(?:see|per|cf\.?|specs?:|docs?:|design:|refs?:) +\S+\//i
 
-/** The distinct words anywhere in a text that have the shape of a citation. Most are none, such as `UTF-8`. */
+/** The distinct words anywhere in a text that look like a citation. Most are not one, such as `UTF-8`. */
 export const findCitationShapes = (text: string): string[] => [
   ...new Set(
     text.split('\n').flatMap((line) => (line.length < 500 && MAY_CITE.test(line) && line.match(CITATION)) || []),
   ),
 ]
 
-/** Those of them that stand in comments. */
+/** The words that look like a citation and are inside a comment, with their positions. */
 export function findCitations(text: string, extension: string, syntax: Syntax): Citation[] {
   const comments = findComments(text, extension, syntax)
   if (comments.some(({ start, end }) => IGNORE_FILE.test(text.slice(start, end)))) return []
@@ -59,7 +62,10 @@ export function findCitations(text: string, extension: string, syntax: Syntax): 
   })
 }
 
-/** The names of several words that a file declares at its top level, and if a script, exports. It goes by the shape of a line, to be quick. */
+/**
+ * The multi-word names, such as `dueDate`, that a file declares at its top level; in JavaScript and TypeScript, only
+ * the exported ones. It runs on every source file, so it matches single lines instead of parsing.
+ */
 export const findDeclaredNames = (text: string, isScript: boolean): string[] =>
   [
     ...new Set(

@@ -2,16 +2,17 @@
 import { jsonc } from '../model/libraries.ts'
 import type { CommandKind } from './mentions/words.ts'
 
+/** A kind of file that defines commands. */
 interface Definer {
   files: RegExp
   /** What one of its commands is called in a message. */
   noun: string
-  /** Gives the names that a line defines. It may give too many: each is looked up before anything is said of it. */
+  /** Matches the names that a line defines. It may match too much, since each name is checked before it is reported. */
   line: RegExp
 }
 
 export const COMMAND_FILES: Record<CommandKind, Definer> = {
-  // A dependency's line has the same shape as a script's, but for its version.
+  // A dependency's line looks like a script's, so values that look like a version are excluded.
   script: { files: /(^|\/)package\.json$/, noun: 'script', line: /"([\w:.-]+)" *: *"(?![\d^~*<>]|\w+:)/g },
   make: {
     files: /(^|\/)(GNUmakefile|[Mm]akefile[\w.]*|[^/]+\.mk)$/,
@@ -37,5 +38,5 @@ export interface Manifest {
   repository?: string | { url?: unknown }
 }
 
-/** As much of a `package.json` as can be made out. */
+/** Parses a `package.json`, tolerating syntax errors: what cannot be read is left out. */
 export const parseManifest = (text: string): Manifest => Object(jsonc().parse(text)) as Manifest

@@ -2,7 +2,7 @@ import { getOrCreate } from '../model/maps.ts'
 import { type Region, type Syntax, syntaxOf } from './languages.ts'
 import { type Comment, findScriptComments } from './script-comments.ts'
 
-/** PHP holds HTML, which holds scripts. */
+/** How deep languages may be nested. Two levels cover scripts in HTML in PHP. */
 const MAX_EMBEDDINGS = 2
 
 /** Every comment of a source text, in order. Takes linear time and never throws, whatever the text. */
@@ -46,7 +46,10 @@ function* findRegions(
 ): Generator<{ region: Region; opening: string; comment: Comment }> {
   const openers = new RegExp(regions.map(({ open }) => `(${open})`).join('|'), 'g')
   const closers = new Map<string, RegExp>()
-  /** A region that found no end up to this offset won't find one from any later start before it. */
+  /**
+   * For a region that was never closed: the offset at which the search gave up. Opening the same region again before
+   * that offset is skipped, which keeps the time linear.
+   */
   const endless = new Map<Region, number>()
 
   for (let match = openers.exec(text); match; match = openers.exec(text)) {
@@ -99,7 +102,7 @@ function isStatement(text: string, offset: number, lastComment: Comment | undefi
   return at === 0 || !'([{,=+%\\'.includes(text[at - 1]!)
 }
 
-/** The same text with a filler in place of some stretches. Lines stay as they are. */
+/** Replaces each character of the given ranges with `filler`. Line breaks are kept, so positions don't change. */
 export function blankOut(text: string, stretches: { from: number; to: number }[], filler = ' '): string {
   let [result, done] = ['', 0]
   for (const { from, to } of stretches) {

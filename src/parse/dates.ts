@@ -10,7 +10,7 @@ const FORMS = [
   /^(?<month>[a-z]{3,9})\.? (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?<year>\d{4})$/i,
 ]
 
-/** The day as it was written, whatever the time zone; or what is wrong with the text. */
+/** Parses a date to `YYYY-MM-DD`, ignoring any time zone. On failure, returns the reason, such as "does not exist". */
 export function readDate(text: string): { day: string; time?: string } | string {
   const clock = TIME.exec(text)
   const written = text.slice(0, clock?.index).replace(WEEKDAY, '')

@@ -6,9 +6,9 @@ import type { Syntax } from './languages.ts'
 import { findScriptDeclarations } from './script-declarations.ts'
 
 export interface SourceOutline {
-  /** Each span starts with the comments right above it. An outer one comes before those within it. */
+  /** Each span includes the comments right above the declaration. An outer declaration comes before those within it. */
   declarations: Declaration[]
-  /** What a comment on this line is about: a declaration, the whole file, or nothing that can be told. */
+  /** What a comment on this line is about: a declaration, the whole file, or undefined if that is unclear. */
   subjectAt(line: number): Declaration | 'file' | undefined
 }
 
@@ -17,7 +17,7 @@ export function readSourceOutline(text: string, extension: string, syntax: Synta
   const comments = findComments(text, extension, syntax)
   const code = blankOut(text, comments).split('\n')
   const fromTree = syntax === 'script' ? findScriptDeclarations(text, extension) : undefined
-  // A docstring, and Rust's `//!`, describe what they stand in, and not what follows.
+  // A docstring, or Rust's `//!`, describes the declaration around it. Other comments describe what follows them.
   const inward = comments.filter(
     ({ from }) => /^(["']|\/[/*]!)/.test(text.slice(from, from + 3)) && syntax !== 'script',
   )

@@ -66,7 +66,7 @@ export const missingField = (file: string, type: string, field: string): Diagnos
       field === 'title' ? 'Add "title:" to its frontmatter, or a heading.' : `Add "${field}:" to its frontmatter.`,
   })
 
-/** `parents` are the keys that it stands under, each followed by a dot. */
+/** `parents` is the path of the keys above the field, with a trailing dot, as in `context.`. */
 export function unknownField(file: string, field: Field, meant: string | undefined, parents = ''): Diagnostic {
   const at = rangeIn(file, field, field.key)
   return diagnose(UNKNOWN_FIELD, at, {

@@ -4,14 +4,17 @@ import { encodings, jschardet, singleByte } from '../model/libraries.ts'
 
 const detectEncodings = ['UTF-8', 'UTF-16', 'UTF-16LE', 'UTF-16BE', 'windows-1252']
 
-/** Nothing for a binary file. Plain UTF-8 skips the detector, which takes a millisecond a file. */
+/** Returns undefined for a binary file. Plain UTF-8 skips the detector, which takes a millisecond a file. */
 export function detectEncoding(bytes: Buffer): string | undefined {
   if (isUtf8(bytes) && !bytes.includes(0)) return 'utf-8'
   const name = jschardet().detect(bytes, { detectEncodings }).encoding
   return (name === 'UTF-16' ? encodings().getBOMEncoding(bytes) : name?.toLowerCase().replace('16-', '16')) ?? undefined
 }
 
-/** Keeps the byte order mark and the line ends. Node 20's own decoder would read Windows-1252 as Latin-1. */
+/**
+ * Decodes without normalising: the byte order mark and the line ends are kept. The decoder comes from @exodus/bytes,
+ * because Node 20.20's own `TextDecoder` reads Windows-1252 as Latin-1.
+ */
 export const decodeExactly = (bytes: Buffer, encoding: string): string =>
   encoding === 'utf-8' ? bytes.toString() : new (encodings().TextDecoder)(encoding, { ignoreBOM: true }).decode(bytes)
 
@@ -27,11 +30,11 @@ export function decode(bytes: Buffer): string | undefined {
   return encoding && normalizeText(decodeExactly(bytes, encoding))
 }
 
-/** Drops the byte order mark, and gives `\n` at line ends and composed accents. */
+/** Drops the byte order mark, turns line ends into `\n`, and normalises Unicode to NFC. */
 export function normalizeText(text: string): string {
-  // The second form is the mark of a UTF-8 file that has since been given a Windows-1252 character.
+  // `ï»¿` is a UTF-8 byte order mark decoded as Windows-1252, as happens once such a character is saved into the file.
   const plain = text.replace(/^(?:\uFEFF|ï»¿)+/, '').replace(/\r\n?/g, '\n')
   if (!/[^\0-\x7f]/.test(plain)) return plain
-  // Composing sorts each run of accents, in quadratic time. No language has a run of 32.
+  // `normalize` takes quadratic time on a long run of combining marks. Real text has no run of 32.
   return /\p{M}{32}/u.test(plain) ? plain : plain.normalize()
 }

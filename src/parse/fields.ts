@@ -11,7 +11,7 @@ import { type Field, ParseError } from './yaml-node.ts'
 type Reader = (artifact: Artifact, field: Field, found: Diagnostic[]) => unknown
 
 const LINK_FIELDS = Object.keys(LINK_KEYS).filter((key) => !['links', 'task', 'superseded_by'].includes(key))
-/** A misspelling of one of these would drop a link without a word, so keys that are close to them get a warning. */
+/** A typo in one of these keys would silently drop a link, so keys that are spelled almost like them get a warning. */
 const SLIP_TARGETS = [...LINK_FIELDS, 'links', 'paths', 'scope']
 
 export const readLinks = (artifact: Artifact, field: Field, key: LinkKey): unknown =>
@@ -85,7 +85,7 @@ export const TYPE_FIELDS: Partial<Record<ArtifactType, Record<string, Reader>>> 
   },
 }
 
-/** Sets what a field says on the artifact. Throws a `Fault` for a value that can't be used. */
+/** Stores a frontmatter field on the artifact. Throws a `ParseError` for a value that can't be used. */
 export function readField(artifact: Artifact, field: Field, found: Diagnostic[]): void {
   const table = [TYPE_FIELDS[artifact.type] ?? {}, FIELDS].find((keys) => Object.hasOwn(keys, field.name))
   const read = table?.[field.name] ?? readCustom
@@ -98,13 +98,16 @@ const readCustom: Reader = (artifact, field, found) => {
   const date = text.length < 40 && /\d{4}/.test(text) && !/^[\d.]+$/.test(text) ? readDate(text) : ''
   artifact.custom.push([field.name, typeof date === 'string' ? text : date.day])
 
-  // `implemented: true` and `score: 3` are near a link key, but their values could not be links.
+  // `implemented: true` and `score: 3` are spelled almost like a link key, but their values could not be links.
   if (typeof date !== 'string' || /^(true|false|yes|no|\d{1,2})$/i.test(text)) return
   const meant = nearest(field.name, SLIP_TARGETS, field.name.length > 6 ? 2 : 1) ?? findSwap(field.name)
   if (meant) found.push(unknownField(artifact.file, field, meant))
 }
 
-/** `pahts`: swapped letters are two edits, too many to allow in a short key. */
+/**
+ * Finds the key with the same letters in another order, as for `pahts`. A swap counts as two edits, which is more than
+ * `nearest` is allowed for a short key.
+ */
 function findSwap(name: string): string | undefined {
   const letters = (word: string) => [...word].sort().join('')
   return SLIP_TARGETS.find((key) => key.length === name.length && letters(key) === letters(name))

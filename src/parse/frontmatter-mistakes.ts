@@ -1,4 +1,4 @@
-// Frontmatter that a writer meant but did not get right. Read as body text, it would be lost without a word.
+// Detects frontmatter with a wrong or misplaced delimiter, which would otherwise be read silently as body text.
 import { withoutCode } from './blocks.ts'
 import { ParseError } from './yaml-node.ts'
 import { conflictError } from './yaml.ts'
@@ -13,7 +13,10 @@ const MAX_LINES_ABOVE = 50
 export const errorOnLine = (index: number, cause: string, suggestion: string): ParseError =>
   new ParseError({ line: index + 1, column: 1 }, cause, suggestion)
 
-/** Whether the `---` that ends a block is a rule in the body. To YAML, the headings on the way would be comments. */
+/**
+ * Whether the frontmatter was never closed, and the `---` that seems to close it is a horizontal rule in the body. YAML
+ * would not notice, since it reads Markdown headings as comments.
+ */
 export function runsIntoBody(block: string[]): boolean {
   const heading = block.findIndex((line, index) => /^#+ /.test(line) && block[index - 1] === '')
   if (heading < 0) return false

@@ -45,8 +45,9 @@ export function splitFrontmatter(text: string, only?: string[]): Frontmatter {
 }
 
 /**
- * The lines up to the closing delimiter. gray-matter gets a plain `---` in place of the file's opening line, because it
- * would evaluate a `---js` block. Its YAML engine is left idle: `readYaml` reads the raw block, for the positions.
+ * Returns the lines up to the closing delimiter. gray-matter 4.0 evaluates a `---js` block
+ * (gray-matter/lib/engines.js), so it gets a plain `---` in place of the file's opening line. Its YAML engine is
+ * replaced by one that does nothing: `readYaml` parses the block, and keeps positions.
  */
 function cutBlock(lines: string[], closing: string): string[] {
   const { matter } = grayMatter()(['---', ...lines].join('\n'), {

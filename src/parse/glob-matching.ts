@@ -1,4 +1,5 @@
-// In a glob here, only `*`, `**` and `?` are syntax; braces have been expanded. A plain name at the end may be a folder's.
+// Matches paths against globs. Only `*`, `**` and `?` are special, since braces have already been expanded. A glob that
+// ends in a plain name also matches everything in a folder of that name.
 import { picomatch } from '../model/libraries.ts'
 import { groupBy, lazy } from '../model/maps.ts'
 import { foldersAbove, isWithin } from '../model/paths.ts'
@@ -6,7 +7,7 @@ import { hasWildcard, readScope } from './globs.ts'
 
 export type PathTest = (file: string) => boolean
 
-/** The stretches of a glob that every matching path holds, in that order. */
+/** The literal parts of a glob, which every matching path contains in that order: `src/*.ts` gives `src/` and `.ts`. */
 const literalsOf = (glob: string): string[] => glob.split(/\*\*\/|[*?]+/).filter(Boolean)
 
 export function compileGlob(glob: string): PathTest {
@@ -16,13 +17,14 @@ export function compileGlob(glob: string): PathTest {
   // Brackets and parentheses are plain characters, as in `app/(shop)/[id]`.
   const escaped = glob
     .replace(/[!"$()+@[\]^{|}]/g, '\\$&')
-    // Only a whole segment of `**` crosses folders, while picomatch 4 lets `**.js` do so too.
+    // Only a whole segment of `**` may cross folders. picomatch 4.0 lets `**.js` do so too, so that becomes `*.js`.
     .replace(/[^/]+/g, (segment) => (segment === '**' ? segment : segment.replace(/\*+/g, '*')))
     .replace(/\/\*\*$/, '/**/*')
   const mayBeFolder = !hasWildcard(glob.slice(glob.lastIndexOf('/') + 1))
   const pattern = lazy(() => picomatch().makeRe(mayBeFolder ? `${escaped}/**` : escaped, { dot: true, flags: 's' }))
 
-  // Most paths fail these two tests. That spares compiling the pattern, and its backtracking over many stars.
+  // Two cheap tests reject most paths first. That avoids compiling the pattern, and its slow backtracking over many
+  // stars.
   const literals = literalsOf(glob)
   const ending = mayBeFolder ? '' : /[^*?]*$/.exec(glob)![0]
   return (file) => file.endsWith(ending) && holdsInOrder(file, literals) && pattern().test(file)
@@ -40,7 +42,10 @@ function holdsInOrder(text: string, parts: string[]): boolean {
 
 type GlobIndex = (file: string) => string[]
 
-/** Finds which of many globs match a path, without trying them all: each is filed under its part before any wildcard. */
+/**
+ * Finds which of many globs match a path without trying them all. The globs are grouped by the folders before their
+ * first wildcard, and only the groups on the way to the path are tried.
+ */
 export function indexGlobs(globs: string[]): GlobIndex {
   const groups = groupBy(globs, (glob) => glob.replace(/(^|\/)[^/]*[*?].*/s, ''))
   const byStart = new Map([...groups].map(([start, group]) => [start, lazy(() => indexByTrigram(group))]))
@@ -54,9 +59,10 @@ export function indexGlobs(globs: string[]): GlobIndex {
   }
 }
 
+/** Fewer globs than this are simply all tried. A guess. */
 const MIN_INDEXED_GLOBS = 10
 
-/** For globs that start alike. Each is filed under its rarest trigram, and is tried only on paths that hold that. */
+/** Indexes globs with the same start by their rarest trigram, so each is tried only on paths that contain it. */
 function indexByTrigram(globs: string[]): GlobIndex {
   const entries = globs.map((glob) => ({ glob, test: compileGlob(glob) }))
   const matching = (candidates: typeof entries, file: string) =>
@@ -74,7 +80,7 @@ function indexByTrigram(globs: string[]): GlobIndex {
     )
 }
 
-/** Each three characters in a row. */
+/** Every run of three characters: `loans` gives `loa`, `oan` and `ans`. */
 const trigramsOf = (text: string): string[] =>
   Array.from({ length: text.length - 2 }, (_, start) => text.slice(start, start + 3))
 

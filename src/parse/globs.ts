@@ -3,7 +3,7 @@ import { braceExpansion } from '../model/libraries.ts'
 import { LIMITS } from '../model/limits.ts'
 import { LimitError } from './yaml-node.ts'
 
-/** No system has a longer path. */
+/** Linux's `PATH_MAX`. */
 const MAX_GLOB_LENGTH = 4096
 
 /** A path as typed, made root-relative: `.\src\a.ts` and `/src/a.ts` are `src/a.ts`. */
@@ -25,17 +25,21 @@ export function readScope(entry: Entry): Scope {
   return { ...entry, value: (negated ? '!' : '') + pattern, negated, globs: globs.map(normalizePath).map(closeFolder) }
 }
 
-/** `src/` is the same as `src`, but a wildcard before the slash needs `**` to reach the files. */
+/** Resolves a trailing slash: `src/` becomes `src`, and `test-?/` becomes `test-?/**`, to match the files in it. */
 function closeFolder(glob: string): string {
   if (!glob.endsWith('/')) return glob || '**'
   return hasWildcard(glob) ? `${glob}**` : glob.slice(0, -1)
 }
 
-/** Nothing if there would be too many. Only braces with a comma are syntax, and spaces around their parts don't count. */
+/**
+ * Expands `{a,b}`, ignoring spaces around the parts. Braces without a comma are literal. Returns undefined if there
+ * would be too many patterns.
+ */
 function expandBraces(pattern: string): string[] | undefined {
   const groups = /\{[^,]*,.*\}/
   if (!groups.test(pattern)) return [pattern]
-  // The library would also expand `{1..3}`, and as a shell does, leave `${a,b}` alone. The NUL keeps `$` and `{` apart.
+  // brace-expansion 5.1 follows Bash (see its README): it expands `{1..3}`, and leaves `${a,b}` alone. Escaping the
+  // dots prevents the first, and a NUL between `$` and `{` the second.
   const escaped = pattern
     .replace(groups, (text) => text.replace(/\s*([{,}])\s*/g, '$1'))
     .replaceAll('.', '\\.')

@@ -5,7 +5,7 @@ import { githubSlugger } from '../model/libraries.ts'
 import { createTextRenderer } from './blocks.ts'
 import { simplify, toSectionName, withoutComments, withoutIds } from './section-names.ts'
 
-/** Headings at the top level, which give a document its structure. */
+/** The headings that are not inside a quote or a list. Only these give a document its structure. */
 export function readHeadings(tokens: Token[], lineCount: number): Heading[] {
   const headings: Heading[] = []
   const open: Heading[] = []
@@ -48,7 +48,7 @@ function listLinkable(tokens: Token[], headings: Heading[], lineCount: number): 
   return linkable
 }
 
-/** Gives a name as it is the first time, then as `name-1`, `name-2` and so on. */
+/** Returns a function that numbers repeats: `name` the first time, then `name-1`, `name-2` and so on. */
 function createRepeatCounter(): (name: string) => string {
   const seen = new Map<string, number>()
   return (name) => {
@@ -58,7 +58,7 @@ function createRepeatCounter(): (name: string) => string {
   }
 }
 
-/** In the order of the text. No two share a name, and no name is another heading's slug. */
+/** A section for each linkable heading, in text order. No two share a name, and no name is another heading's slug. */
 export function nameHeadings(body: string, tokens: Token[], headings: Heading[], lineCount: number): Section[] {
   const linkable = listLinkable(tokens, headings, lineCount)
   const render = createTextRenderer(body)

@@ -7,7 +7,7 @@ import { parseScript } from './script.ts'
 export interface Import {
   specifier: string
   isTypeOnly: boolean
-  /** Every name that it takes starts with `_`. */
+  /** Every imported name starts with `_`. */
   isPrivate: boolean
 }
 
@@ -33,7 +33,7 @@ export function readModule(file: string, text: string): Module {
     const tree = parseScript(code, extension)
     for (const statement of tree?.program.body ?? []) readStatement(statement, code, module, tree!.program.body)
     const comments = tree?.comments ?? []
-    // A file with a syntax error keeps its place in the graph, by what looks like an import.
+    // Dynamic imports and `require` are found by pattern. So are all imports of a file that Babel can't parse.
     for (const { 2: specifier, index } of [
       ...code.matchAll(CALLED_IMPORT),
       ...(tree ? [] : code.matchAll(ANY_IMPORT)),
@@ -83,7 +83,7 @@ function readStatement(node: Ast.Statement, code: string, module: Module, siblin
   }
 }
 
-/** A declaration without its body or value. */
+/** The name and signature of a declaration, without its body or value. */
 function describe(node: Ast.Node, code: string): { name: string; signature: string }[] {
   const upTo = (from: Ast.Node, to: Ast.Node | null | undefined) => code.slice(from.start!, to?.start ?? from.end!)
   if (node.type === 'VariableDeclaration') {

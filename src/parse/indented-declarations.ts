@@ -1,18 +1,21 @@
-// Declarations in a language for which there is no parser here. The one rule: a declaration runs from its first line
-// over all that is indented further, and over the lines at its own level that close or continue it.
+// Finds declarations by indentation, in every language but JavaScript and TypeScript. A declaration runs from its first
+// line over all lines that are indented further, and over those at its own level that close or continue it.
 import type { Declaration } from '../model/spans.ts'
 import { isOnlyAttribute, readHead } from './symbols.ts'
 import { startsWithTypes } from './typed-declarations.ts'
 
-/** Stands for each character of a string, whose lines say nothing by their indentation. */
+/** Replaces each character of a string literal, so that the indentation of a multi-line string is ignored. */
 export const IN_STRING = '\0'
 
-/** A closing bracket, a brace on a line of its own, Rust's `where`, Ruby's `end`, or a label that Go sets further left. */
+/**
+ * A line that continues a block at the block's own indentation: a closing bracket, an opening brace, Rust's `where`,
+ * Ruby's `end`, or a Go label.
+ */
 const CONTINUATION = /^(?:[)\]}>{]|(?:where|end|rescue|ensure)\b|\w+:$)/
 const PREPROCESSOR = /^#(?!!?\[)/
-/** C++ sets these as far left as their class. */
+/** In C++, `public:` and the like are indented no further than their class. */
 const ACCESS_LABEL = /^(?:public|protected|private)(?: \w+)?:$/
-/** What stands at the top of a file and declares nothing of its own. */
+/** Imports, package clauses and similar lines at the top of a file, which are not declarations. */
 const PREAMBLE =
   /^(?:(?:pub(?:\(\w+\))? )?(?:use|mod \w+;)|import|from|package|using|require\w*|include|extern crate|declare|namespace [\w\\.]+;|#!\[|<\?php)(?!\w)/
 const NESTED_IN_FUNCTION = /^(?:async )?(?:def|fn|func|function|class) \w/
@@ -20,10 +23,11 @@ const NESTED_IN_FUNCTION = /^(?:async )?(?:def|fn|func|function|class) \w/
 const STORED_VALUE = /^[^(=]*?(\w+) *(?:=(?![=>])|;$)/
 const GO_MEMBER = /^(\w+) +[\w*[][^{]*$/
 
+/** A block of lines whose end has not been seen yet. */
 interface Open extends Declaration {
   indent: number
   isFunction: boolean
-  /** Only attributes or decorators have been seen of it so far. */
+  /** So far the block has only attributes or decorators. */
   isPending: boolean
   isDeclaration: boolean
 }

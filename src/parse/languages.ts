@@ -1,21 +1,25 @@
-// What a comment is in each language, and what hides one. A new language is a new row of LANGUAGES.
+// The comment and string syntax of each language. Strings matter because a comment marker inside one is not a comment.
+// A new language is a new row of LANGUAGES.
 
-/** A stretch of source that the lexer takes as one: a comment, a literal, or another language. */
+/** A kind of token that the lexer reads as a whole: a comment, a literal, or embedded code in another language. */
 export interface Region {
-  /** A regular expression without groups that capture. */
+  /** A regular expression for its start, without capture groups. */
   open: string
-  /** A regular expression for its end. Without one, the opening is all of it. */
+  /** A regular expression for its end. Without one, the match of `open` is the whole region. */
   close?: string | ((opening: string) => string)
-  /** What hides the end, such as a backslash and the next character. */
+  /** A regular expression for text in which `close` does not count, such as a backslash and the next character. */
   escape?: string
   kind?: 'comment' | 'docstring'
   oneLine?: true
   nests?: true
-  /** The extension of the language that it holds. */
+  /** For embedded code: gives the file extension of its language, from the text that opened the region. */
   holds?: (opening: string) => string
 }
 
-/** Scripts have their own lexer: whether `/` opens a regular expression depends on what came before. */
+/**
+ * JavaScript and TypeScript (`script`) have their own lexer, since whether `/` opens a regular expression depends on
+ * what came before.
+ */
 export type Syntax = Region[] | 'script'
 
 export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
@@ -45,7 +49,7 @@ const element = (name: string, usual: string): Region => ({
   close: `</${name}`,
   holds(opening) {
     const [lang, type] = [/\slang=["']?(\w+)/, /\stype=["']?([\w/+-]+)/].map((form) => form.exec(opening)?.[1])
-    // Other types are data or templates.
+    // A `type` that is neither script nor CSS marks data or a template, which is not scanned.
     return lang?.replace('typescript', 'ts') ?? (!type || /(script|module|babel|jsx|css)$/.test(type) ? usual : '')
   },
 })
@@ -178,13 +182,13 @@ const SYNTAXES = new Map(
 export const extensionOf = (file: string): string =>
   file.slice(Math.max(file.lastIndexOf('.'), file.lastIndexOf('/')) + 1).toLowerCase()
 
-/** For a language name or an extension, as `comment_syntax` takes them. */
+/** The extensions for a key of `comment_syntax`, which is a language name or an extension. */
 export function extensionsOf(language: string): string[] {
   const row = LANGUAGES.find(([names]) => names.split(' ').includes(language.toLowerCase()))
   return row ? row[1].split(' ') : [extensionOf(language)]
 }
 
-/** `markers` adds a line-comment marker by extension. */
+/** The syntax for an extension. `markers` is the config's `comment_syntax`: extra line-comment markers by extension. */
 export function syntaxOf(extension: string, markers: Record<string, string> = {}): Syntax | undefined {
   const syntax = SYNTAXES.get(extension)
   if (syntax === 'script' || !Object.hasOwn(markers, extension)) return syntax

@@ -1,4 +1,4 @@
-// Finds the lines that `contextia sync` keeps in a file of the user's, such as AGENTS.md.
+// Finds the block that `contextia sync` maintains inside one of the user's files, such as AGENTS.md.
 
 export const START = '<!-- contextia:start -->'
 export const END = '<!-- contextia:end -->'
@@ -26,7 +26,10 @@ export function findMarkers(text: string): { markers: Marker[]; openFence: numbe
   return { markers, openFence: fence?.line }
 }
 
-/** The user's own text, with each line where it was. A block that has lost its end marker runs to the end of the file. */
+/**
+ * Empties the lines of the managed block, so that the user's own text keeps its line numbers. A block without an end
+ * marker runs to the end of the file.
+ */
 export function blankManagedBlock(text: string): string {
   const lines = text.split('\n')
   const markers = text.includes(START) ? findMarkers(text).markers : []

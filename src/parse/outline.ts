@@ -15,7 +15,8 @@ export function readOutline(body: string, title?: string): Outline {
   const [first] = blocks
   const isText = ({ type, content }: Token) =>
     type !== 'heading_open' && !(type === 'html_block' && /^<!--(?:(?!-->).)*-->\s*$/s.test(content))
-  // "## Keys" followed by "## Colours" is the first of two sections, even where it lends the document a title.
+  // If "## Keys" is followed by "## Colours", it is a section and stays in the content, even when it serves as the
+  // title.
   const hasSiblings = headings[0] && headings[0].level > 1 && headings[0].span[1] < headings.at(-1)!.span[1]
   const repeatsTitle =
     first?.type === 'heading_open' &&

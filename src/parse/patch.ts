@@ -1,13 +1,13 @@
-// Reads a diff from git that has no context lines, and marks its lines with < and >. With those in place of - and +,
-// no line of a file can pass for a header.
+// Parses a git diff that has no context lines, and marks removed and added lines with < and > instead of - and +. With
+// those marks, no line of a file can be mistaken for a `---` or `+++` header.
 import type { Span } from '../model/artifact.ts'
 import { append } from '../model/maps.ts'
 
 /** Lines are counted from 0. */
 export interface Hunk {
-  /** The lines on the disk. Where lines were only removed, it is empty. */
+  /** The lines in the new file. Empty if lines were only removed. */
   span: Span
-  /** The lines that stood there before, and their text. */
+  /** The lines in the old file. */
   oldSpan: Span
   removed: string[]
   added: string[]
@@ -16,7 +16,7 @@ export interface Hunk {
 const toSpan = (start: string | undefined, count = '1'): Span =>
   count === '0' ? [Number(start), Number(start)] : [Number(start) - 1, Number(start) - 1 + Number(count)]
 
-/** By each file's new name, or its old one if it was deleted. */
+/** The hunks of each file, keyed by its new path, or by its old one if it was deleted. */
 export function parsePatch(patch: string): Map<string, Hunk[]> {
   const hunks = new Map<string, Hunk[]>()
   let file = ''

@@ -1,11 +1,12 @@
-// The names whose definition a diff removes. A name that the code only used belongs to a dependency, and is left out.
+// Finds the names whose definition a diff removes. A name that the code only used is left out, since it may belong to a
+// dependency.
 import { lazy } from '../model/maps.ts'
 import { commandKindOf, findDefinedCommands } from './commands.ts'
 import { isCodeName } from './mentions/words.ts'
 import type { Hunk } from './patch.ts'
 import { nameDeclaredBy } from './symbols.ts'
 
-/** `now` is the name that stands in its place, on a line that is otherwise the same. */
+/** `key` comes from `nameKey`. `now` is the likely new name: the one that replaced it on an otherwise equal line. */
 export type RemovedName = [key: string, file: string, now?: string]
 
 /** Keeps a script called `build` apart from a function of that name. */
@@ -60,7 +61,8 @@ export function findRemovedNames(file: string, hunks: Hunk[]): RemovedName[] {
     [...new Set(namesIn(hunk.removed))].flatMap((name): RemovedName[] => {
       if ((keptCommands ?? keptWords).has(name)) return []
       const line = hunk.removed.find((removed) => namesIn([removed]).includes(name))
-      // A diff may set a removed function against the one below it, whose own line then counts as removed too.
+      // A diff may pair a removed function with the one below it. That one's name is then among the removed words too,
+      // and is not a new name.
       const isRenamed = (other: string) =>
         !removedWords().has(other) &&
         hunk.added.includes(line!.replace(name.replace(/^--/, ''), other.replace(/^--/, '')))
@@ -70,7 +72,7 @@ export function findRemovedNames(file: string, hunks: Hunk[]): RemovedName[] {
   )
 }
 
-/** A line that asks for a package from a registry. The first group is its name. */
+/** For each kind of manifest, a line that declares a dependency. The first group is the package's name. */
 const DEPENDENCY_LINES: [files: RegExp, line: RegExp][] = [
   [/package\.json$/, /^ +"((?!version"|node")[^"]+)": *"(?:[\d^~]|catalog:|npm:)/],
   [/go\.mod$/, /^(?:require)?\s+(\S+) v\S+$/],

@@ -8,7 +8,10 @@ export interface Comment {
   to: number
 }
 
-/** Only a parser can tell JSX text from code. Everything else, and what Babel can't parse, goes to the lexer. */
+/**
+ * Uses Babel for a file that may hold JSX, since only a parser can tell JSX text from code. Other files, and those that
+ * Babel can't parse, go to the faster `lexComments`.
+ */
 export function findScriptComments(text: string, extension: string): Comment[] {
   const mayHoldJsx = !/^[cm]?ts$/.test(extension) && /<\/[\w$.:-]*\s*>|\/>/.test(text)
   return (mayHoldJsx && parseComments(text, extension)) || lexComments(text)
@@ -30,14 +33,17 @@ const BEFORE_CONDITION = /(?:^|[^\w$.#])(?:if|while|for|with|for await)$/
 export function lexComments(text: string): Comment[] {
   const comments: Comment[] = []
   const stops = /[/'"`{}()]/g
-  /** For each open brace, whether it is a template's `${`; for each open parenthesis, where it stands. */
+  /** For each open brace, whether it is a template's `${`. */
   const braces: boolean[] = []
+  /** The offset of each open parenthesis. */
   const parentheses: number[] = []
   let closedParenthesis = -1
   let afterDivision = -1
   /** Where the code before the latest run of comments ends. */
   let beforeComments = 0
-  /** By opening character: the offset up to which an earlier search found no end. */
+  /**
+   * For each kind of quote that was never closed: the offset at which the search gave up. This keeps the time linear.
+   */
   const endless: Record<string, number> = {}
 
   function endOfCode(offset: number): number {
@@ -66,7 +72,10 @@ export function lexComments(text: string): Comment[] {
           end === afterDivision
   }
 
-  /** The offset after a literal whose content starts at `start`; or `start`, so that a typo hides no comment. */
+  /**
+   * The offset after the literal whose content starts at `start`. If it is never closed, returns `start`, so that a
+   * stray quote hides no comment.
+   */
   function skipLiteral(start: number, quote: string): number {
     if (start <= (endless[quote] ?? -1)) return start
     let inClass = false

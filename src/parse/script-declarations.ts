@@ -32,13 +32,13 @@ export function findScriptDeclarations(text: string, extension: string): Declara
 const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === 'string'
 export const childrenOf = (node: Node): Node[] => (Object.values(node) as unknown[]).flat().filter(isNode)
 
-/** A function, or a call that is handed one, as `useCallback(() => …)` and `test('…', () => …)` are. */
+/** Whether a node is a function or class, or a call that is passed one, such as `useCallback(() => …)`. */
 function holdsFunction(node: Node | null | undefined): boolean {
   if (node?.type === 'CallExpression') return node.arguments.some(holdsFunction)
   return /^(Arrow)?FunctionExpression$|^ClassExpression$/.test(node?.type ?? '')
 }
 
-/** Below the top level, a plain variable or statement is a part of the function around it. */
+/** Whether a node below the top level counts as a declaration. A plain variable or statement does not. */
 function isDeclaration(node: Node): boolean {
   if (node.type === 'VariableDeclaration') return node.declarations.some(({ init }) => holdsFunction(init))
   if (node.type === 'ExpressionStatement') return holdsFunction(node.expression)

@@ -22,7 +22,10 @@ export function parseScript(text: string, extension: string): ParseResult | unde
   }
 }
 
-/** Babel 7 may parse the arguments of `f<T>(…)` twice, so each such call within another doubles its time. */
+/**
+ * Babel 7.29 parses `f<T>(…)` speculatively and may parse its arguments twice, so each level of nested generic calls
+ * doubles the time (`parseSubscript` in its TypeScript plugin).
+ */
 function nestsGenericCallsTooDeep(text: string): boolean {
   /** For each open parenthesis, the number of generic calls that it lies in. */
   const depths: number[] = []

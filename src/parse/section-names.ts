@@ -1,4 +1,7 @@
-/** Site generators make slugs in different ways, so a loose match goes by letters and digits. `1.2` is not `12`. */
+/**
+ * A key for matching section names loosely, since site generators make slugs in different ways. It keeps only letters
+ * and digits, and a dot between digits: `Due Dates` gives `duedates`, and `1-2` gives `1.2`.
+ */
 export const sectionKey = (name: string): string =>
   name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, (gap, at: number, text: string) => {
     const isBetweenDigits = /\d/.test(text[at - 1] ?? '') && /\d/.test(text[at + gap.length] ?? '')
@@ -37,7 +40,7 @@ const stripMarkup = (text: string): string =>
     .replaceAll('&amp;', '&')
     .replace(/\[([^[\]]{0,500})\]\([^()]{0,500}\)/g, '$1')
 
-/** Code spans are text, whatever they hold. */
+/** Removes the matches of a pattern, except inside code spans. */
 const removeOutsideCode = (text: string, pattern: RegExp): string =>
   text
     .split(/(`[^`]*`)/)
@@ -47,7 +50,7 @@ const removeOutsideCode = (text: string, pattern: RegExp): string =>
 export const withoutComments = (text: string): string => removeOutsideCode(text, COMMENT)
 export const withoutIds = (heading: string): string => removeOutsideCode(withoutComments(heading), /\{:? ?#[^{}]+\}/g)
 
-/** Whether a line shows a reader nothing: it is blank, or holds only tags and comments. */
+/** Whether a line renders as nothing: it is blank, or holds only tags and comments. */
 export const isMarkupOnly = (line: string): boolean =>
   !line
     .replace(COMMENT, '')
@@ -59,7 +62,7 @@ export const findAnchors = (content: string): string[] =>
     ([, name, attributes]) => name ?? ANCHOR_NAME.exec(attributes!)?.[1] ?? [],
   )
 
-/** IDs that a heading has in a comment, as Docusaurus writes them. */
+/** The IDs that a heading has in a comment, as in Docusaurus's `## Title <!-- #id -->`. */
 export const findIdComments = (heading: string): string[] =>
   Array.from(heading.replace(CODE_SPAN, '').matchAll(ID_COMMENT), ([, name]) => name!)
 

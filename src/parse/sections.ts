@@ -12,7 +12,10 @@ import {
 
 type Block = Pick<Section, 'span' | 'head' | 'intros'>
 
-/** What can be linked besides headings: explicit anchors, and the rows and items that have a label. */
+/**
+ * Finds the linkable sections other than headings: explicit anchors, and `parts`, the table rows, list items and
+ * paragraphs that have a label.
+ */
 export function readSections(
   tokens: Token[],
   headings: Heading[],
@@ -63,7 +66,9 @@ export function readSections(
   return { anchors, parts }
 }
 
-/** What a list or a table can't be read without: the item that it hangs from, or a paragraph that ends in a colon. */
+/**
+ * The lines that introduce a list or table: the list item that it is nested in, or a paragraph that ends in a colon.
+ */
 function findIntro(tokens: Token[], index: number, parent: Block | undefined): Span[] {
   const { type, map } = tokens[index]!
   if (!/^(bullet_list|ordered_list|table)_open$/.test(type) || tokens[index - 1]?.type !== 'paragraph_close') return []

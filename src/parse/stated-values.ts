@@ -18,7 +18,7 @@ function spellNumber(digits: string): string[] {
   const number = Number(digits)
   return [
     digits.replace(/\B(?=(\d{3})+$)/g, '[,_]?').replaceAll('.', '\\.'),
-    // "One" and "two" are in every text.
+    // "One" and "two" are too common in prose to count as a value.
     ...(number > 2 && NUMBER_WORDS[number] ? [`${NUMBER_WORDS[number]}(?![a-z])`] : []),
     ...UNITS.flatMap(([factor, names]) =>
       number > 0 && number % factor === 0 ? `${number / factor}[ -]?(?:${names})\\b` : [],
@@ -47,7 +47,10 @@ const FILLERS = new Set(
   'the and for with max min default get set new has not num count value options config'.split(' '),
 )
 
-/** The words of a text or of names, in a form in which `retries` is `retry`, and `dueDate` holds `due`. */
+/**
+ * Splits text or identifiers into lower-case singular words: `maxRetries` gives `retry`, and `dueDate` `due` and
+ * `date`.
+ */
 export const wordsOf = (text: string): string[] =>
   (text.match(/\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}(?!\p{Ll})/gu) ?? [])
     .map((word) =>

@@ -1,4 +1,5 @@
-// The name that a declaration has, by the shape of its first lines. An annotation's symbol and a file's outline both come from here.
+// Reads the name of a declaration from its first lines, by pattern. An annotation's symbol comes from here, and so do
+// the names in the outline of a file that Babel does not parse.
 import { blankOut } from './comments.ts'
 import type { Comment } from './script-comments.ts'
 import { isReturnType, readTypedName, startsWithTypes, type TypedName } from './typed-declarations.ts'
@@ -11,7 +12,7 @@ const KEYWORD =
   '(?:function ?\\*? ?|func \\([^()]*\\) |(?:class|interface|type|enum|namespace|module|const|let|var|val|def|fn|func|fun|' +
   'struct|trait|mod|protocol|object|record|union|static(?= (?:mut )?\\w+:)) (?:mut |self\\.)?)'
 
-/** Tried in order on a line of code. This is a guess by shape. */
+/** Patterns for a line of code that declares a name, tried in order. They are heuristics, not a grammar. */
 const DECLARATIONS = [
   new RegExp(`^${MODIFIERS}${KEYWORD}${NAME}`, 'u'),
   new RegExp(`^impl(?:<[^>]*>)? (?:[\\w:<>]+ for )?${NAME}`, 'u'),
@@ -41,16 +42,17 @@ export function nameDeclaredBy(code: string): string | undefined {
   return name && (followsKeyword || !STATEMENT.test(name)) ? name : undefined
 }
 
-/** An attribute or a decorator starts on this line, and what it is about starts on a later one. */
+/** Whether a line holds only an attribute or decorator, so that the declaration itself starts on a later line. */
 export const isOnlyAttribute = (code: string): boolean =>
   /^(?:@(?!interface\b)[\w.]+|#\[|\[\w)/.test(code) && !/^(?:@[\w.]+(?:\([^()]*\))?|\[[^[\]]*\]) +\w.*[;{}]$/.test(code)
 
+/** The start of a declaration: its name and signature. */
 export interface Head extends Partial<TypedName> {
-  /** On one line, up to the body. */
+  /** The text before the body, joined into one line. */
   signature: string
   /** The line that has the name, which in C may be below the return type. */
   nameLine: number
-  /** Then its body holds statements, and not members. */
+  /** A function's body holds statements; any other declaration's body holds members. */
   isFunction: boolean
 }
 
@@ -109,7 +111,10 @@ export function readHead(lines: string[], start: number, extension: string): Hea
   return { ...named, signature, nameLine, isFunction: named ? !named.holdsMembers : signature.includes('(') }
 }
 
-/** Gives the name declared right below a comment, passing over further comments and attributes. */
+/**
+ * Returns a function from a comment's index to the name declared right below that comment, skipping further comments
+ * and attributes. Call it with ascending indexes.
+ */
 export function findSymbols(text: string, extension: string, comments: Comment[]): (comment: number) => string | null {
   let runEnd = -1
   let symbol: string | null = null

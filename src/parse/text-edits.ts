@@ -1,12 +1,15 @@
-// The places of edits refer to the normalized text, which has lost the byte order mark, the line ends and the
-// decomposed accents that the file must keep.
+// Applies edits to a file's text. Their positions refer to the normalised text (see `normalizeText`), but the file must
+// keep its byte order mark, line ends and decomposed accents.
 import type { TextEdit } from '../model/diagnostic.ts'
 import { ContextiaError } from '../model/error.ts'
 import { magicString } from '../model/libraries.ts'
 import { normalizeText } from './encoding.ts'
 import { escapeRegExp } from './languages.ts'
 
-/** `text` is the file's as it was saved. Also gives the edits as they were made: in order, once each, and where their text was found. */
+/**
+ * `text` is the file as saved. Returns the new text, and the edits as applied: sorted, without repeats, and with the
+ * position at which each was found.
+ */
 export function applyTextEdits(text: string, wanted: TextEdit[]): { text: string; edits: TextEdit[] } {
   const lines = [...text.matchAll(/(?<=^\uFEFF|^(?!\uFEFF)|\n|\r(?!\n))[^\r\n]*/g)]
   const edits = locateEdits(normalizeText(text), wanted)
@@ -23,7 +26,7 @@ export function spliceText(text: string, start: number, end: number, replacement
   return new (magicString().default)(text).remove(start, end).appendLeft(start, replacement).toString()
 }
 
-/** Where in a line the first `length` characters of its composed form end. */
+/** Converts an offset in the NFC-normalised form of a line to the offset in the line itself. */
 export function offsetIn(line: string, length: number): number {
   if (line === line.normalize()) return length
   let [low, high] = [0, line.length]
@@ -35,12 +38,15 @@ export function offsetIn(line: string, length: number): number {
   return low
 }
 
-/** A YAML value may stand later than its place says: after `!` or `./`, or further down in a value of several lines. */
+/**
+ * Corrects the position of each edit whose text is not exactly there. A YAML value may start later than its recorded
+ * position: after `!` or `./`, or further down in a value of several lines.
+ */
 export function locateEdits(text: string, edits: TextEdit[]): TextEdit[] {
   const starts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)]
   const offsetOf = ({ line, column }: TextEdit) => (starts[line - 1] ?? text.length) + column - 1
   const isExact = (edit: TextEdit) => text.startsWith(edit.from, offsetOf(edit))
-  // An alias repeats a value, and a symlink a whole file.
+  // The same text may be edited twice, through a YAML alias or a symlinked file. Such edits must agree.
   const distinct = new Map<number, TextEdit>()
   for (const edit of edits) {
     if ((distinct.get(offsetOf(edit))?.to ?? edit.to) !== edit.to) {

@@ -7,7 +7,7 @@ export const startsWithTypes = (extension: string): boolean => EXTENSIONS.has(ex
 const NAME = '[\\p{L}_$][\\p{L}\\p{N}_$]*'
 const STATEMENT =
   /^(?:if|else|for|foreach|while|do|switch|case|default(?=:)|try|catch|finally|return|yield|await|throw|delete|goto|break|continue|assert|lock|using|import|package|co_\w+|(?:get|set|init|synchronized)(?= ?[;={(]|$))\b/
-/** `[Obsolete]`, `[[nodiscard]]` and `__attribute__((pure))`, and what stands in an array's brackets. */
+/** Text to drop before reading a signature: `[Obsolete]`, `[[nodiscard]]`, `__attribute__((pure))` and array sizes. */
 const ASIDES = /\[+[^[\]]*\]+|\b(?:__attribute__|__declspec|alignas|decltype) ?\((?:[^()]|\([^()]*\))*\)/g
 const TYPE_ARGUMENTS = /<[^<>;{]*>/g
 /** A C# tuple as the return type. */

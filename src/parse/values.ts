@@ -1,4 +1,4 @@
-// Reads a field as text, a list, a flag or a date, in the spellings that people use. Throws a `Fault` otherwise.
+// Reads a field as text, a list, a flag or a date, in any of the usual spellings. Throws a `ParseError` if it can't.
 import type { Entry } from '../model/artifact.ts'
 import { readDate } from './dates.ts'
 import { type Field, ParseError, type YamlNode, type YamlText } from './yaml-node.ts'
@@ -8,7 +8,7 @@ export function isEmpty(node: YamlNode): boolean {
   return (node.kind === 'list' ? node.items : node.fields).length === 0
 }
 
-/** Any value on one line, for a reader. */
+/** Any value as one line of text, for display. */
 export function flatten(node: YamlNode): string {
   if (node.kind === 'text') return node.value.replace(/\s+/g, ' ').trim()
   if (node.kind === 'list') return `[${node.items.map(flatten).join(', ')}]`

@@ -1,5 +1,5 @@
-// People leave globs, colons and @names unquoted, which YAML reads as syntax. Such characters are swapped for
-// Unicode noncharacters before parsing and back afterwards. Unlike adding quotes, that moves no column.
+// People leave globs, colons and @names unquoted, which YAML would read as syntax. Such characters are masked: replaced
+// by Unicode noncharacters before parsing, and restored afterwards. Unlike adding quotes, that keeps every column.
 import { ParseError, toName } from './yaml-node.ts'
 
 const SYNTAX = '*&!@`%|>[]{},:#"\'\\?-'
@@ -16,7 +16,7 @@ const OPENING = new RegExp(`^( *(?:- +)*)(?:(${KEY.source}) {0,9}:(?:[ \\t]+|$))
 /** An anchor or a standard tag before a value. */
 const PROPERTIES = /^(?:(?:&[\w-]+|!!\w+)(?:[ \t]+|$)){0,2}/
 const TAB_INDENT = /^ *\t\s*[^\s#]/
-/** `id:A-1` or `title:Auth: login` at the top level, but not a key such as `og:image`. */
+/** A top-level field that lacks the space after its colon, as in `id:A-1`. A key such as `og:image` does not match. */
 const TIGHT_FIELD = /^(?:title:\S|[A-Za-z_][\w-]*:(?![\w-]+:(?:\s|$))[^\s/])/
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'/y
 const COMMENT = /^(\s+#.*|\s*)$/

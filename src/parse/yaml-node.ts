@@ -33,7 +33,7 @@ export const toName = (key: string): string =>
     .replace(/[- ]/g, '_')
     .toLowerCase()
 
-/** Why some YAML, or a value in it, can't be used. The reader of the file turns it into a diagnostic or an error. */
+/** Why some YAML, or a value in it, can't be used. The caller turns it into a diagnostic or a `ContextiaError`. */
 export class ParseError extends Error {
   readonly at: Position
   readonly suggestion: string | undefined

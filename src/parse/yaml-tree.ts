@@ -19,7 +19,7 @@ export function readYamlTree(lines: string[], firstLine: number): YamlMap {
   const { LineCounter, parseDocument } = yaml()
   const start = { line: firstLine, column: 1 }
   const text = maskLines(lines, firstLine).join('\n')
-  // The library's time and stack grow with the depth, so this is refused before it sees it.
+  // Deep nesting makes the `yaml` library slow and overflows its stack, so it is refused before parsing.
   if (nestsTooDeep(text)) throw new LimitError(start, TOO_DEEP)
 
   const lineCounter = new LineCounter()

@@ -8,8 +8,8 @@ export const conflictError = (line: number): ParseError =>
   new ParseError({ line, column: 1 }, 'A merge conflict is not resolved', 'Keep one side and remove the markers.')
 
 /**
- * Reads a map of YAML as people type it, or throws a `Fault`.
- * With `only`, all other top-level keys are passed over unread, faults and all.
+ * Parses a YAML map, tolerating unquoted globs and colons. Throws a `ParseError` if it can't. With `only`, all other
+ * top-level keys are skipped, and errors in them are ignored.
  */
 export function readYaml(text: string, firstLine: number, only?: string[]): YamlMap {
   if (Buffer.byteLength(text) > LIMITS.frontmatterBytes) {

@@ -1,5 +1,5 @@
-// Text that names a thing without claiming that it exists today: it tells of the past, or of what is planned.
-// The words are English. In another language, history alone keeps such text from being reported.
+// Detects asides: text that names a thing without claiming that it exists today, because it is about the past or about
+// plans. Only English is recognised; in other languages, only the check against git history filters such text.
 
 const anyOf = (...words: string[]): RegExp => new RegExp(`(?<![\\w./-])(?:${words.join('|')})(?![\\w/-])`, 'i')
 
@@ -10,7 +10,7 @@ const ASIDE_TEXT = anyOf(
   'extracted from|ported from|split (?:from|out of)',
   "(?:does not|doesn't|do not|don't) exist|there is no",
   'planned|proposed|in (?:the )?future|todo|not yet',
-  // As a comment above an example, or the head of a column.
+  // "Before", "bad" or "v1" count only as a comment above an example, or as the header of a table column.
   '(?<=(?://|#|\\|) ?)(?:before|bad|wrong|v\\d+)(?= ?(?:[:|(]|$))',
 )
 
@@ -23,12 +23,15 @@ const ASIDE_HEADING = anyOf(
   '(?<=^)(?:before|context|background|motivation|problem|problem statement)(?=$)',
 )
 
-/** A code span holds no words of the sentence. */
+/** Removes code spans and link addresses, so that words in them are not read as part of the sentence. */
 const withoutCode = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)/g, ' ')
 
 export const isAsideText = (text: string): boolean => ASIDE_TEXT.test(withoutCode(text))
 
-/** Words that speak of the past only right before a name: "instead of `a.ts`", but not "use `a.ts` instead of axios". */
+/**
+ * Whether the name at offset `at` directly follows words that make it a former name: "instead of `a.ts`" does, while
+ * "use `a.ts` instead of axios" does not.
+ */
 export const isCalledFormer = (text: string, at: number): boolean =>
   /\b(?:instead of|rather than|unlike|old|had|(?:was|were)(?: \w+)?(?: (?:in|at|under))?)\s+[`*[]*$/i.test(
     text.slice(Math.max(0, at - 40), at),
@@ -38,17 +41,17 @@ const EXAMPLE = anyOf('e\\.?g\\.?|examples?|for instance|such as|like|your|(?<=^
 
 export const isExampleText = (text: string): boolean => EXAMPLE.test(withoutCode(text))
 
-/** An item with a checkbox is a piece of work. */
+/** A list item with a checkbox describes work to do or work done, not the present state. */
 export const isTaskItem = (block: string): boolean => /^[\s>]*(?:[-*+]|\d+\.) +\[[ xX]\] /.test(block)
 
 export const isAsideHeading = (heading: string): boolean =>
   ASIDE_HEADING.test(withoutCode(heading).replace(/^[^\p{L}]+|[^\p{L}\d)]+$/gu, ''))
 
-/** No sentence is looked at further than this from a name, in characters. */
+/** How many characters before and after a name are searched for its sentence. A guess. */
 const REACH = 300
 const SENTENCE_END = /[.!?][*_)]*\s+(?=[\p{Lu}`*[])/gu
 
-/** In code, it is the comments on the line and on the one above. */
+/** The sentence around offset `at`. In a code block, it is the comments on that line and on the one above. */
 export function sentenceAround(text: string, at: number, isCode: boolean): string {
   const [before, after] = [text.slice(Math.max(0, at - REACH), at), text.slice(at, at + REACH)]
   if (isCode) {
@@ -63,7 +66,10 @@ const ASIDE_TITLE = anyOf(
   'migration guide|upgrade guide|migrating|upgrading|migration(?=$| (?:from|to))',
   '(?:audit|investigation|implementation|progress|status|review) (?:report|summary|notes|log)',
 )
-/** In the frontmatter, in a line such as `**Status:** Draft`, or under a heading "Status". */
+/**
+ * A status that marks a document as not current. It may be in the frontmatter, in a line such as `**Status:** Draft`,
+ * or under a heading "Status".
+ */
 const ASIDE_STATUS =
   /^[\W_]{0,9}status[\W_]{1,20}(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|archived|abandoned|historical|proposed|planned|not (?:yet )?implemented)\b/im
 
@@ -71,8 +77,10 @@ export const isAsideStatus = (block: string): boolean => ASIDE_STATUS.test(block
 
 /** The frontmatter of a ticket. */
 const TICKET = /^(?:assignees?:|status: *["']?(?:done|completed|closed|to ?do|in[ -]progress)\b)/im
+/** How many characters at the start of a document are searched for its status. A guess. */
 const OPENING_LENGTH = 1500
 
+/** False if the title or status shows the document to be a plan, a ticket or a record of the past. */
 export const isLivingDocument = (text: string, title = ''): boolean =>
   !ASIDE_TITLE.test(withoutCode(title).trim()) &&
   ![ASIDE_STATUS, TICKET].some((status) => status.test(text.slice(0, OPENING_LENGTH)))

@@ -1,5 +1,5 @@
-// What a fenced code block names. Most of an example is made up, so only what must be real counts: the imports of a
-// script, and the commands and paths in a shell session or a folder tree.
+// Finds the mentions in a fenced code block. Most names in an example are made up, so only those that must be real
+// count: the imports of a script, and the commands, paths, flags and variables in a shell session or a folder tree.
 import { findCommands, findFlags, findIdentifiers, findPaths, type Found, shift } from './words.ts'
 
 const SCRIPT = /^(?:[cm]?[jt]sx?|javascript|typescript|vue|svelte|astro)$/
@@ -11,7 +11,9 @@ const IMPORT =
 /** In a list of imports, each name before any `as`. */
 const IMPORTED_NAME = /(?<=(?:^|,)\s{0,99}(?:type )?)(?!type )[A-Za-z_$][\w$]*/g
 
-/** A drawing of a tool's dot-folder, or of bare files of settings, often shows the reader's project. */
+/**
+ * False for a dot-folder or a bare config or Markdown file: in a folder tree, those often show the reader's project.
+ */
 const isOwnPath = ({ text }: Found): boolean => !/^\.\w|^[^/]*\.(md|ya?ml|json|toml)$/.test(text)
 
 export function findInCodeBlock(code: string, language: string): Found[] {

@@ -21,14 +21,14 @@ import type { Found } from './words.ts'
 const MARKER = /(?<!`)(?:<!--|\{\/\*)\s*contextia-ignore(-file)?(?!-?\w)/
 const ONLY_MARKER = /^\s*(?:<!--|\{\/\*)\s*contextia-ignore(?!-?\w)[^>}]*[>}]\s*$/
 
-/** What `sync` has copied into a file is left out: it is checked where it comes from. */
+/** The block that `sync` copied into the file is skipped, since its text is checked in the original document. */
 export function readMentions(text: string): DocumentMentions {
   const { body, bodyLine } = splitFrontmatter(blankManagedBlock(text), [])
   const blocks = listTextBlocks(body, bodyLine)
   const prose = blocks.filter(({ language }) => language === undefined)
   const markers = prose.flatMap((block) => findMarkedLines(block, blocks))
   const isMarked = (line: number) => markers.some(([first, last]) => first <= line && line <= last)
-  // A line such as `Status: planned` speaks for its own section.
+  // A line such as `Status: planned` makes its own section an aside.
   const setAside = new Set(
     prose.filter((block) => isAsideStatus(block.text)).map(({ headings }) => headings.join('\n')),
   )
@@ -72,7 +72,7 @@ function readBlock(block: TextBlock, isUnderAsideHeading: boolean): Mention[] {
   })
 }
 
-/** Turns offsets in a block into places. It is quickest for offsets that come in order. */
+/** Turns offsets in a block into lines and columns. It is fastest when the offsets come in order. */
 function createLocator({ text, line: firstLine }: TextBlock): (at: number) => { line: number; column: number } {
   const starts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]
   let row = 0

@@ -1,4 +1,5 @@
-// What a paragraph, heading or table row names. markdown-it gives no positions within a block, so this goes by patterns.
+// Finds the mentions in a paragraph, heading or table row. It uses regular expressions, because markdown-it 15.0 gives
+// no positions within a block (`Token.map` holds only lines).
 import { findCommands, findFlags, findIdentifiers, findPaths, type Found, isFileName, shift } from './words.ts'
 
 const CODE_SPAN = /(?<![`\\])(`{1,3})(?!`)([^]{1,500}?)(?<!`)\1(?!`)/g
@@ -6,7 +7,10 @@ const COMMENT = /<!--[^]*?(?:-->|$)|\{\/\*[^]*?(?:\*\/\}|$)/g
 const ADDRESS = '<([^<>\\n]{1,500})>|((?:[^\\s()<>]|\\([^\\s()]{0,99}\\)){1,500})'
 const TITLE = `(?:\\s+["'][^\\n]{0,300}["'])?`
 
-/** The address is the first of the groups that matched. */
+/**
+ * Inline links, link definitions, HTML attributes and bare GitHub or GitLab URLs. The first group that matched is the
+ * address.
+ */
 const LINKS = [
   `(?<=(?<!\\\\)\\[[^]{0,500}(?<!\\\\))\\]\\( ?(?:${ADDRESS})${TITLE} ?\\)`,
   `^ {0,3}\\[(?!\\^)[^\\]\\n]{1,200}\\]: *(?:${ADDRESS})${TITLE} *$`,
@@ -22,7 +26,7 @@ export function findInProse(written: string): Found[] {
     spans.push({ code, at: at + ticks.length })
     return blank(span)
   })
-  // What is in a comment is not shown to a reader.
+  // Comments are masked, since a reader does not see them.
   const shown = withoutCode.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, '\0'))
   const { links, rest } = findLinks(shown)
   const names = [
@@ -54,7 +58,7 @@ function findLinks(text: string): { links: Found[]; rest: string } {
   return { links, rest }
 }
 
-/** As in [`src/a.ts`](../src/a.ts), which is one mention and not two. */
+/** Whether a path is the text of the link to it, as in [`src/a.ts`](../src/a.ts). That is one mention, not two. */
 function isLabelOf({ kind, text, at }: Found, link: Found, written: string): boolean {
   const isRightBefore =
     at < link.at && link.at - at < 500 && /^\S{0,20}\]\(<?$/.test(written.slice(at + text.length, link.at))
@@ -62,13 +66,13 @@ function isLabelOf({ kind, text, at }: Found, link: Found, written: string): boo
   return kind === 'path' && isRightBefore && `/${bare(link.text)}`.endsWith(`/${bare(text)}`)
 }
 
-/** A longer span is an example, whose names may be the reader's own. */
+/** A code span of more words is taken for an example, and its identifiers are skipped. A guess. */
 const MAX_WORDS = 4
 
 function findInCodeSpan(code: string): Found[] {
   const commands = findCommands(code)
   const paths = findPaths(code)
-  // `ctx.rpc` has the shape of a file's name too, so a word without a slash may be either.
+  // Identifiers are looked for outside paths, arguments and strings. A word such as `ctx.rpc` may be found both ways.
   const words = commands.length > 0 ? '' : code.replace(/\S*\/\S*|\(.+\)|(["']).*?\1/g, blank)
   const isShort = words.trim().split(/\s+/).length <= MAX_WORDS
   return [...commands, ...paths, ...findFlags(code), ...(isShort ? findIdentifiers(words) : [])]

@@ -9,7 +9,7 @@ export interface TextBlock {
   lastLine: number
   /** Set for a code block: its language in lower case, which may be empty. */
   language?: string
-  /** Those that it stands under, outermost first. A heading is among its own. */
+  /** The headings above it, outermost first. For a heading, the list ends with that heading itself. */
   headings: string[]
   /** What introduces its list, table or code block: a sentence that ends in a colon, or the table's head. */
   intro: string
@@ -20,7 +20,7 @@ export function listTextBlocks(body: string, bodyLine: number): TextBlock[] {
   const lines = body.split('\n')
   const blocks: TextBlock[] = []
   let headings: { text: string; level: string }[] = []
-  /** One for each list or table that is open. */
+  /** The introduction of each list or table that is open. */
   const intros: string[] = []
   const findIntro = () => /(?:^|[.!?] )([^.!?]{0,200}):[*_]*$/.exec(blocks.at(-1)?.text.slice(-200) ?? '')?.[1] ?? ''
 

@@ -1,7 +1,7 @@
 // Which words have the shape of a path, an identifier or a command. Whether they name anything is decided later.
 import type { Mention } from '../../model/mention.ts'
 
-/** A mention by its offset in a block. */
+/** A mention, with its offset in the block instead of a line and column. */
 export interface Found extends Pick<Mention, 'kind' | 'text' | 'owner' | 'isElsewhere'> {
   at: number
   label?: { text: string; at: number }
@@ -16,7 +16,10 @@ const FILE_NAME = /(?:^|\/)(?:\.[a-z][\w.-]+|[^/]*[\p{L}\p{N}\]]\.[a-z][a-z\d]{0
 
 export const isFileName = (path: string): boolean => FILE_NAME.test(path)
 
-/** A glob stands for the folder before its first wildcard. A line number or a `#symbol` is left off. */
+/**
+ * Finds the words that look like paths. A glob is cut to the folder before its first wildcard, and a trailing `:line`
+ * or `#symbol` is dropped.
+ */
 export function findPaths(text: string): Found[] {
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }): Found | [] => {
     // An `@` before a file is an import, in CLAUDE.md and GEMINI.md.
@@ -49,14 +52,14 @@ export const findIdentifiers = (text: string): Found[] =>
     isCodeName(name) && !name.endsWith('_') ? { kind: 'identifier', text: name, at: index } : [],
   )
 
-/** The commands of the package managers themselves, which `pnpm NAME` and `yarn NAME` run in place of a script. */
+/** The package managers' own commands: `pnpm install` runs no script, while `pnpm test` does. */
 const BUILT_IN =
   /^(?:add|audit|bin|cache|config|create|dedupe|deploy|dlx|env|exec|fetch|global|i|import|info|init|install|link|list|login|ls|outdated|pack|patch|prune|publish|rebuild|remove|run|set|setup|store|uninstall|unlink|up|update|upgrade|version|why|workspaces?)$/
 
 const OPTIONS = '(?: +(?:(?:--filter|-F|--prefix|--dir|--cwd|-C|--workspace|workspace) +\\S+|-[\\w=@/.*-]+)){0,4}'
 const NAME = ' +([a-zA-Z][\\w:.-]*\\w)(?![\\w:.=/<{*$-])'
 
-/** By the kind of file that defines the command. */
+/** The pattern that comes before a command's name, by the kind of file that defines the command. */
 const COMMANDS = {
   script: `(?:(?:npm|pnpm|yarn|bun)${OPTIONS} +run(?:-script)?|pnpm|yarn)${OPTIONS}`,
   make: `make${OPTIONS}`,

@@ -1,18 +1,21 @@
-// Tests in the languages for which there is no parser here. A test is known by its first line and the attributes above
-// it, and runs over all that is indented further. A new language is a new row of DIALECTS.
+// Finds tests in languages other than JavaScript and TypeScript. A test is recognised by its first line and the
+// attributes above it, and runs over all lines that are indented further. A new language is a new row of DIALECTS.
 import { ANY_TEXT, type Test } from '../../model/test.ts'
 import { blankOut, findComments, findStrings } from '../comments.ts'
 import type { Region } from '../languages.ts'
 
 interface Dialect {
-  /** These match a first line. The last group that matches is the name, which is computed if none does. */
+  /**
+   * `test` and `suite` match the first line. The last group that matched is the name; if none did, it is only known at
+   * run time.
+   */
   test: RegExp
   suite?: RegExp
-  /** The attribute without which a function is no test. */
+  /** If set, a function is a test only if it has this attribute. */
   testMark?: RegExp
-  /** The attribute without which a group may hold other code too. */
+  /** If set, a group without this attribute is a `module`, which may hold other code too. */
   suiteMark?: RegExp
-  /** In the attributes or the first line. */
+  /** Marks a test as skipped, when it matches the attributes or the first line. */
   skipMark?: RegExp
   /** A statement that skips the test or group in whose body it stands; at the top level, the file. */
   skipStatement?: RegExp
@@ -72,7 +75,7 @@ interface Line {
   /** Without comments or indentation. Empty within a string. */
   code: string
   indent: number
-  /** It holds only a comment that is about what follows, which a docstring and Rust's `//!` are not. */
+  /** The line holds only a comment about the code below. A docstring or Rust's `//!` does not count. */
   isComment: boolean
 }
 

@@ -18,7 +18,8 @@ export function parseJunit(file: string, text: string): TestResult[] {
 
 function readRoot(file: string, text: string): XmlElement {
   try {
-    // node:test 20 writes the colour codes of a message as they are, though XML allows no control characters.
+    // Node 20's JUnit reporter writes the colour codes of a message as they are, though XML allows no control
+    // characters.
     return parseXml().parseXml(text.replace(/[^\P{Cc}\t\n]/gu, ' ')).root!
   } catch (error) {
     if (error instanceof RangeError) throw new ContextiaError('The XML is nested too deeply.', placeIn(file))
@@ -30,7 +31,7 @@ function readRoot(file: string, text: string): XmlElement {
 
 const childrenOf = ({ children }: XmlElement): XmlElement[] => children.filter((child) => 'attributes' in child)
 
-/** node:test 20 escapes a quotation mark twice. */
+/** Node 20's JUnit reporter escapes a quotation mark twice, so `&quot;` is left after parsing. */
 const nameOf = ({ attributes }: XmlElement): string => (attributes.name ?? '').replaceAll('&quot;', '"')
 
 function listResults(element: XmlElement, suites: string[], fileOfSuite: string | undefined): TestResult[] {
@@ -40,7 +41,8 @@ function listResults(element: XmlElement, suites: string[], fileOfSuite: string 
     const inner = element.name === 'testsuite' ? [...suites, nameOf(element)] : suites
     return children.flatMap((child) => listResults(child, inner, file))
   }
-  // A todo of node:test may hold a failure too. A `<flakyFailure>` is an attempt before the one that passed.
+  // A node:test todo may have both `<skipped>` and `<failure>`, and counts as skipped. `<flakyFailure>` is ignored: it
+  // is a failed attempt before the one that passed.
   const isSkipped = children.some(({ name }) => name === 'skipped')
   const failure = isSkipped ? undefined : children.find(({ name }) => name === 'failure' || name === 'error')
   const message = (failure?.attributes.message || failure?.text || '').trim().split('\n', 1)[0]!

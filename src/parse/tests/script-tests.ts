@@ -10,12 +10,16 @@ import { parseScript } from '../script.ts'
 const TEST = /^[xf]?(it|test|specify)$/
 /** Also a project's own variants, such as `describeOnLinux`. */
 const SUITE = /^[xf]?(describe|context|suite)$|^describe[A-Z]/
+/** A project's own test functions, such as `itOnLinux` or `browserTest`. */
 const OWN_TEST = /^(it|test)[A-Z]|[a-z]Test$/
 const SKIPS = /^(x(it|test|specify|describe|context)|skip|todo|fixme|ignore|fail|fails|failing)$/
 const MODIFIER = /^(only|each|for|concurrent|sequential|serial|parallel|shuffle|skipIf|runIf|if|prop|describe)$/
 /** What `it.each` fills in: `%s`, `%#`, `$name`, `$0`. */
 const PLACEHOLDER = /%[sdifjoOpc#$%]|\$[\w#]+(\.\w+)*/g
-/** No test is declared by a longer chain of calls and members, and generated code may have thousands. */
+/**
+ * Longer chains of calls and members are not followed: no test is declared that way, and generated code may have
+ * thousands.
+ */
 const MAX_CHAIN_LENGTH = 10
 
 export function findScriptTests(text: string, extension: string): Test[] {
@@ -50,7 +54,7 @@ const isLoop = (node: Node): boolean =>
   /^For(In|Of)?Statement$/.test(node.type) ||
   (node.type === 'CallExpression' && wordsOf(node.callee).at(-1) === 'forEach')
 
-/** `const slow = test.skip` gives `slow` with `test` and `skip`. */
+/** Finds a file's own names for test functions: `const slow = test.skip` maps `slow` to `['test', 'skip']`. */
 function findAliases({ body }: Program): Map<string, string[]> {
   const declarations = body.flatMap((statement) =>
     statement.type === 'VariableDeclaration' ? statement.declarations : [],
