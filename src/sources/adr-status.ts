@@ -10,7 +10,7 @@ export interface StatedStatus {
 
 const STATUS_LINE = /^(?:[*>-] +|#{1,6} +)?\**status\**:\** *([^\s*].*|\*+\w.*)|^\| *\**status[:* ]*\|([^|]+)/i
 const STATUS_HEADING = /^(?:#{1,6} +)?\**status[:*]*$/i
-/** The first heading below a record's title and its facts. */
+/** A heading that starts the record's body, and so ends the part with its title and metadata. */
 const BODY_HEADING = /^#{2,6} (?!meta|.*\b(?:history|changelog)$)/i
 const TICK = /^\W*\[x\]/i
 const TABLE_RULE = /^\|? *:?-+:? *\|/
@@ -18,17 +18,20 @@ const TABLE_RULE = /^\|? *:?-+:? *\|/
 const KNOWN_STATUS = /^(accepted|proposed|draft|rejected|deprecated|obsolete|revoked)\b(?!.*\|)/
 const TURNED_DOWN = /^(withdrawn|declined|abandoned)\b/
 const LEADING_DATE = /^\W*(\d{4}-\d\d-\d\d)\W*/
-/** A field of its own, which a template may leave as "N/A". */
+/** A "Superseded by" field, which a template may leave as "N/A". */
 const SUCCESSOR_FIELD = /^\W*super[sc]eded[-_ ]by\b(.*)/i
 const NO_SUCCESSOR = /^(\W*|\W*(n\/?a|none|nothing|tbd|null)\b.*)$/i
-/** adr-tools writes "Superceded". */
+/** Also matches the misspelling "Superceded", which records made by adr-tools have. */
 const SUPERSEDED = /super[sc]eded|(?:replaced|obsoleted)(?= by\b)/i
 const IN_PART = /\b(?:partially|partly|in parts?)\b|\(partial\)/i
-/** Any other word before "superseded" makes it about a part of the record, or about something that has not happened. */
+/**
+ * The words that may come before "superseded". With any other, the sentence may be about only a part of the record, or
+ * about something that has not happened.
+ */
 const FILLER =
   /^(?:accepted|approved|proposed|deprecated|obsolete|rejected|status|this|adr|decision|record|it|is|was|has|been|now|later|then|since|on|and|but|fully|completely|entirely|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)$/i
 
-/** What follows "superseded", if the text says that of the whole record. */
+/** If the text says that the whole record is superseded, returns what follows that word, such as " by ADR-7". */
 export function readSupersession(text: string): string | undefined {
   const match = SUPERSEDED.exec(text)
   // A link's text is the successor's title, which may hold any word.
@@ -37,7 +40,10 @@ export function readSupersession(text: string): string | undefined {
   return wordsBefore.every((word) => FILLER.test(word)) ? text.slice(match.index + match[0].length) : undefined
 }
 
-/** In the words that the rest of the compiler knows: only a record that is replaced as a whole starts with `superseded`. */
+/**
+ * Normalises a stated status. The result starts with `superseded` only if the whole record is replaced; otherwise it is
+ * `partially superseded`.
+ */
 export function toStatus(text: string): string {
   const steps = text
     .split(/→|-+>|=>/)
@@ -50,7 +56,7 @@ export function toStatus(text: string): string {
 }
 
 export function findStatus(text: string): StatedStatus | undefined {
-  // What a template offers and the author has not chosen is blanked.
+  // Template leftovers are blanked: unticked checkboxes, and a "Superseded by" without a successor.
   const isUnchosen = (line: string) =>
     /^\W*\[ \]/.test(line) || NO_SUCCESSOR.test(SUCCESSOR_FIELD.exec(line)?.[1] ?? 'a successor')
   const lines = withoutCode(text.split('\n')).map((line, at) => {
@@ -60,7 +66,7 @@ export function findStatus(text: string): StatedStatus | undefined {
   return findSuccessorField(upTo(lines, BODY_HEADING)) ?? findStatusField(lines)
 }
 
-/** Tools add "Superseded by" and leave the earlier status as it was. */
+/** Finds a "Superseded by" line. It overrides the status, which tools often leave unchanged when they add that line. */
 function findSuccessorField(lines: StatedStatus[]): StatedStatus | undefined {
   return lines
     .map(({ text, line }) => ({ text: text.replace(SUCCESSOR_FIELD, 'Superseded by$1'), line }))
@@ -68,13 +74,13 @@ function findSuccessorField(lines: StatedStatus[]): StatedStatus | undefined {
 }
 
 function findStatusField(lines: StatedStatus[]): StatedStatus | undefined {
-  // A table's head names a column, unless the table has no head of its own and opens with `| Status | Accepted |`.
+  // "Status" in a table's header row names a column, unless the cell beside it is a status: `| Status | Accepted |`.
   const isTableHead = (index: number) =>
     TABLE_RULE.test(lines[index + 1]?.text ?? '') && !KNOWN_STATUS.test(toStatus(cellsOf(lines[index]!.text)[1] ?? ''))
   const index = lines.findIndex(
     ({ text: line }, at) => STATUS_HEADING.test(line) || (STATUS_LINE.test(line) && !isTableHead(at)),
   )
-  // Further down, a table with such a column is about options or other records.
+  // A Status column counts only above the body. Further down, such a table is about options or other records.
   if (index < 0) return findInColumn(upTo(lines, BODY_HEADING))
   const inline = STATUS_LINE.exec(lines[index]!.text)
   if (inline) return { text: inline[1] ?? inline[2]!, line: index + 1 }
@@ -108,7 +114,7 @@ const cellsOf = (row: string): string[] =>
     .split(/(?<!\\)\|/)
     .map((cell) => cell.trim())
 
-/** From a table with a Status column: its only row, or the outcome of a history with a row for each date or version. */
+/** Reads the status from a table with a Status column: from its only row, or from the latest row of a history. */
 function findInColumn(lines: StatedStatus[]): StatedStatus | undefined {
   const columnOf = ({ text }: StatedStatus) => cellsOf(text).findIndex((cell) => STATUS_HEADING.test(cell))
   const head = lines.findIndex((line, at) => TABLE_RULE.test(lines[at + 1]?.text ?? '') && columnOf(line) >= 0)

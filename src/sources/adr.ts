@@ -14,7 +14,7 @@ import { definePreset, hyphenate, pathInSource, type PresetFile } from './preset
 const FILE =
   /(?:^|\/)((?:(?:[a-z\d]+[-_])?adr[-_ ]?(?:[a-z]+[-_])?)??(?:\d{1,5}|\d{8}))([-_ ][^/]*)?\.(?:md|markdown)$/i
 
-/** A name with a prefix of the team's own stays as it is written. */
+/** `0007` and `adr_0007` become `ADR-0007`. A name with the team's own prefix, such as `WEB-ADR-0007`, is kept. */
 const toId = (name: string): string => hyphenate(name.replace(/^(?:adr[-_ ]?)?(?=\d+$)/i, 'ADR-'))
 
 export const adrPreset = definePreset(
@@ -40,7 +40,7 @@ const NOT_THE_PROJECTS =
 export const findDecisionFolder = (file: string): string | undefined =>
   NOT_THE_PROJECTS.test(file) ? undefined : foldersAbove(file).find((folder) => FOLDER_NAME.test(folder))
 
-/** Folders of numbered files that are named for decisions, or in which most files read like one. */
+/** Finds the folders of numbered files that are either named like `adr/`, or hold mostly files that look like ADRs. */
 function locate(files: string[], read: (file: string) => string): string[] {
   const numbered = files.filter((file) => FILE.test(file) && file.includes('/') && !NOT_THE_PROJECTS.test(file))
   const folderOf = (file: string) => findDecisionFolder(file) ?? parentOf(file).slice(0, -1)
@@ -59,13 +59,14 @@ const DATED = /^ADR-\d{4}(-\d\d-|\d\d)\d\d\b/
 const plainIdOf = ({ file }: PresetFile): string => toId(FILE.exec(file)![1]!)
 
 /**
- * Names the records that share a number. Each gets the shortest name that is its own: `ADR-0002`, `ui/ADR-0002` or
- * `ui/ADR-0002-use-react`. The longer ones always work as aliases, so that a link can outlast a new repeat.
+ * Gives IDs to the records that share a number. Each gets the shortest unique one: `ADR-0002`, `ui/ADR-0002` or
+ * `ui/ADR-0002-use-react`. The longer forms always work as aliases, so a link that uses one still resolves after
+ * another record takes the same number.
  */
 function nameRecords(places: PresetFile[]): PresetFile[] {
   const inSource = ({ source, file }: PresetFile) => parentOf(pathInSource(source, file))
   const byFolder = groupBy(places, ({ file }) => parentOf(file))
-  // Two sources may have sub-folders of one name, or none.
+  // Folders relative to their source may not be unique, if there are two sources. Then the path from the root is used.
   const isClearInSource = new Set(places.map(inSource)).size === byFolder.size
   return places.map((place) => {
     const { file } = place
@@ -93,7 +94,10 @@ function readStatus(artifact: Artifact, text: string, place: PresetFile): void {
   artifact.links.push({ key: 'superseded_by', value, line: stated.line, column: 1 })
 }
 
-/** If a Markdown link leads to another category: that folder from the root, as an alias starts with it. */
+/**
+ * If the successor's Markdown link leads to another folder of the source, returns that folder from the root, which is
+ * the prefix of the successor's alias. Otherwise returns the empty string.
+ */
 function findOtherFolder(text: string, { source, file }: PresetFile): string {
   const written = /\]\(([\w.-][\w./-]*\/)[^/)]*\)/.exec(text)?.[1]
   if (!written || isWithin(written, source.path)) return ''

@@ -11,7 +11,7 @@ import { readYaml } from '../parse/yaml.ts'
 import { definePreset, normalizeStatus, pathInSource, type PresetFile, type ReadSettings } from './preset.ts'
 
 const [IN_PROGRESS, DONE] = ['In Progress', 'Done']
-/** It lies at the root of Backlog.md's project, and may name another folder than the usual ones. */
+/** Backlog.md's optional config at its project's root, which may move the tasks out of the usual folders. */
 const ROOT_CONFIG = 'backlog.config.yml'
 
 export const backlogPreset = definePreset(
@@ -29,7 +29,7 @@ export const backlogPreset = definePreset(
       const find = (usual: string) => statuses.find((status) => status.toLowerCase() === usual.toLowerCase())
       return {
         start: find(IN_PROGRESS) ?? statuses.slice(1, -1)[0] ?? IN_PROGRESS,
-        // The last status may be one such as "Cancelled".
+        // "Done" is preferred, because the last status may be one such as "Cancelled".
         complete: find(DONE) ?? statuses.at(-1) ?? DONE,
       }
     },
@@ -70,7 +70,7 @@ function readStatuses({ path }: Source, read: ReadSettings): string[] {
 }
 
 function finish(task: Artifact, _text: string, { source, file, statuses = [] }: PresetFile): void {
-  // As an alias, the ID is found with any zero padding.
+  // Listing the ID as an alias lets links spell it with any zero padding.
   task.aliases = [task.id]
   const hasLastStatus = statuses.length > 0 && task.status === normalizeStatus(statuses.at(-1)!)
   if (hasLastStatus || /^completed\//i.test(pathInSource(source, file))) task.closed = true

@@ -7,7 +7,7 @@ export const CLAUDE_RULES_FOLDER = '.claude/rules'
 export const claudePreset = definePreset(
   {
     usualPaths: [],
-    // Teams keep a rule of one name for several agents, so the name alone would often be a duplicate ID.
+    // The ID is the path. Teams often have a rule of the same name for each agent, so the name alone is only an alias.
     relate: (places) =>
       places.map((place) => ({ ...place, known: { id: place.file, aliases: [hyphenate(stemOf(place.file))] } })),
   },

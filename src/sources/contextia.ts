@@ -20,7 +20,7 @@ export const contextiaPreset: Preset = {
   },
 }
 
-/** Makes the other project's paths start at this project's root, and drops its links to its own documents. */
+/** Makes the other project's globs relative to this project's root, and drops its links to Markdown files. */
 function rebase(artifact: Artifact, { source, rootFromSource }: PresetFile): Artifact {
   const translate = (glob: string) => {
     if (!isOutside(source.path)) return [`${source.path}/${glob}`]
@@ -35,7 +35,7 @@ function rebase(artifact: Artifact, { source, rootFromSource }: PresetFile): Art
   return { ...artifact, paths, links, preset: source.preset, external: true }
 }
 
-/** What a glob means from within `folder`: from `packages/web`, `packages/w?b/src/**` is `src/**`. */
+/** Rewrites a glob as seen from inside `folder`: from `packages/web`, `packages/w?b/src/**` is `src/**`. */
 export function globsWithin(glob: string, folder: string): string[] {
   let rests = [glob.split('/')]
   for (const name of folder.split('/')) {

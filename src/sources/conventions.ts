@@ -13,7 +13,7 @@ export const conventionsPreset: Preset = {
   takesFile: true,
   takesPaths: true,
   holds: (path) => /\.(md|markdown|mdx)$/i.test(path) && !isInstructionFile(path),
-  // An empty file holds no rule. One that can't be read stays, so that it is reported.
+  // Empty files are dropped. One that can't be read is kept, so that it gets reported.
   relate: (places, read) => places.filter(({ file }) => read(file, ownText) !== ''),
   parse(text, place) {
     const paths = place.source.paths ?? (ABOUT_PROSE.test(stemOf(place.file)) ? ['**/*.md', '**/*.mdx'] : ['**'])

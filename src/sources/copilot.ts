@@ -14,7 +14,10 @@ export const copilotPreset = definePreset(
   },
 )
 
-/** VS Code lets a pattern start in any folder (`_matches` in its computeAutomaticInstructions.ts). */
+/**
+ * Reads an `applyTo` pattern as VS Code does, which lets it start in any folder (`_matches` in VS Code's
+ * computeAutomaticInstructions.ts).
+ */
 function readPattern(entry: Entry): Scope {
   const scope = readScope(entry)
   const withClasses = readScope({ ...entry, value: entry.value.replace(CHARACTER_CLASS, toAlternatives) })
@@ -29,7 +32,7 @@ function readPattern(entry: Entry): Scope {
 
 const CHARACTER_CLASS = /(?<!\\)\[([!^]?)([\w-]+)\]/g
 
-/** `[jt]` as `{j,t}`. Globs here can't leave a character out, so a negated class stands for any. */
+/** Rewrites `[jt]` as `{j,t}`. Our globs cannot exclude a character, so a negated class becomes `?`. */
 function toAlternatives(_class: string, negation: string, members: string): string {
   if (negation) return '?'
   const listed = members.replace(/(\w)-(\w)/g, (_range, first: string, last: string) => {

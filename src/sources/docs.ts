@@ -8,10 +8,10 @@ import { isSetAside } from './set-aside.ts'
 const USUAL_PATHS = ['docs', 'doc', 'documentation', 'specs', 'spec']
 const isPage = (path: string): boolean => /\.(md|markdown|mdx)$/i.test(path)
 
-/** A folder of plain Markdown. Each file reads the same as when a link names it by its path. */
+/** A folder of plain Markdown. Each file is parsed just as if a link had named it by its path. */
 export const docsPreset: Preset = {
   usualPaths: USUAL_PATHS,
-  // Decisions without numbers get no ID from the `adr` preset, but are documents all the same.
+  // Folders of decisions are included: the `adr` preset skips files without a number, which are still documents.
   locate: (files) =>
     [
       ...new Set([
@@ -28,21 +28,23 @@ export const docsPreset: Preset = {
   }),
 }
 
-/** Both are guesses. */
+/**
+ * A folder of documents has at least this many, and they make up at least this share of its files. Both are guesses.
+ */
 const MIN_PAGES = 3
 const MIN_PAGE_SHARE = 0.75
 
-/** Folders whose Markdown is the product, test data, a tool's own files, or tells of the past or of work to come. */
+/** Folders whose Markdown is not documentation: the product's content, test data, a tool's files, history or plans. */
 const NO_DOCUMENTS =
   /(^|\/)(\.[^/]*|[^/]*[-_](prompts|tests?)|_*(src|tests?|e2e|snapshots?|assets|public|content|blog|_?posts|news|i18n|locales?|translations?|prompts?|skills?|agents|commands|plans?|planning|tasks|drafts|change(set|log)?s?|releases?|release[-_]notes|licen[cs]es|openspec|backlog)_*)\//i
 const ILLUSTRATION = /\.(png|jpe?g|gif|svg|webp|pdf|drawio|excalidraw|puml|mmd)$|(^|\/)\.[^/]*$/i
 
-/** The folders, of any name, that hold little else than pages. */
+/** Finds the folders, of any name, that hold mostly Markdown documents. */
 function findPageFolders(files: string[]): string[] {
   const entries = files
     .filter((file) => !ILLUSTRATION.test(file) && !isSetAside(file))
     .flatMap((file) => foldersAbove(file).map((folder) => ({ folder, file })))
-  // A folder of packages has a README in each.
+  // READMEs don't count, or a folder of packages with one in each would pass for documentation.
   const isDocument = (file: string) =>
     isPage(file) && !NO_DOCUMENTS.test(file) && !/^(readme|changelog|skill|agents|claude)$/i.test(stemOf(file))
   return [...groupBy(entries, ({ folder }) => folder)].flatMap(([folder, held]) => {

@@ -9,7 +9,10 @@ import { isBorrowed } from './set-aside.ts'
 
 export const isInstructionFile = (path: string): boolean => /(^|\/)(AGENTS|CLAUDE|GEMINI)\.md$/.test(path)
 
-/** With a closing slash, or empty for the root. Claude Code also reads a folder's CLAUDE.md from its `.claude/`. */
+/**
+ * The folder that an instruction file applies to, with a trailing slash, or empty for the root. Claude Code 2.1 also
+ * reads a folder's CLAUDE.md from its `.claude/`.
+ */
 export const governedFolder = (file: string): string => parentOf(file).replace(/(^|\/)\.claude\/$/, '$1')
 
 export const instructionsPreset: Preset = {
@@ -20,7 +23,10 @@ export const instructionsPreset: Preset = {
   parse: (text, place) => parseNorm(blankManagedBlock(text), place, [folderScope(governedFolder(place.file))]),
 }
 
-/** A symlink as git checks it out where there are none. */
+/**
+ * Whether a file's text is only the path of another instruction file. Git checks a symlink out that way when
+ * `core.symlinks` is off, as is usual on Windows.
+ */
 export const isLinkAsText = (text = ''): boolean => /^(\.\.?\/)*(AGENTS|CLAUDE|GEMINI)\.md$/.test(text)
 
 /** The Markdown files that an instruction file imports with `@path`, from the root. */
@@ -33,15 +39,15 @@ export function listImports(file: string, text: string): (Link & { file: string 
   )
 }
 
-/** What the team wrote in a file, for comparing it with another. Empty if it has no more than headings and imports. */
+/** A file's text without the managed block. Empty if only headings and imports are left. */
 export function ownText(text = ''): string {
   const own = blankManagedBlock(text).trim()
   return isLinkAsText(own) || !/\S/.test(own.replace(/^(#+ .*|@\S+[ \t]*)$/gm, '')) ? '' : own
 }
 
 /**
- * Leaves out a file that says nothing of its own, or the same as another that governs its folder: a symlink or a copy.
- * What a file imports becomes its links.
+ * Drops each file that has no content of its own, or repeats another file that applies to its folder, as a symlink or a
+ * copy does. A file's `@path` imports become its links.
  */
 function relate(places: PresetFile[], read: ReadSettings, realPath: RealPath): PresetFile[] {
   const isSymlink = ({ file }: PresetFile) => Number(realPath(file) !== file)

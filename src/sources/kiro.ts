@@ -35,7 +35,10 @@ function separateIds(places: PresetFile[]): PresetFile[] {
   })
 }
 
-/** Kiro always includes a file that says nothing. One that is `manual` or `auto` comes here only when it is linked. */
+/**
+ * Applies a steering file's `inclusion`, which defaults to `always`. A file that is `manual` or `auto` gets into a
+ * bundle only through a link.
+ */
 function applyInclusion(norm: Artifact): void {
   const inclusion = norm.custom.pop()?.[1].toLowerCase() ?? 'always'
   norm.always = inclusion === 'always' && !norm.damaged
@@ -64,8 +67,8 @@ const toSection = (label: string, span: Span): Section => ({ kind: 'item', name:
 const NUMBERED_HEADING = /^[^\p{L}\d]*((?:[\p{L}\p{M}°.'’]+[ -]){0,3}[\p{L}\p{M}°]*)[#:]? ?(\d+(?:\.\d+)*)(?![a-z\d])/iu
 
 /**
- * The number of each heading that is a requirement's. Several words before a number may be any title, such as "Move to
- * Vue 3", so they count only if they are what most numbered headings of the document start with.
+ * Maps each requirement's heading to its number. A heading with several words before the number may be any title, such
+ * as "Move to Vue 3", so it counts only if those words are the commonest start of the document's numbered headings.
  */
 function numberHeadings(headings: Heading[]): Map<Heading, string> {
   const numbered = headings.flatMap((heading) => {

@@ -1,4 +1,4 @@
-// What a preset is, and the reader that most of them share.
+// The interface of a preset, which reads another tool's files as artifacts, and the parser that most presets share.
 import { type Artifact, type ArtifactType, KINDS, type Scope } from '../model/artifact.ts'
 import type { Source } from '../model/config.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
@@ -19,13 +19,13 @@ export interface PresetFile {
   file: string
   /** The project's root as seen from the source's folder. */
   rootFromSource: string
-  /** What `relate` found out about its artifact. */
+  /** The ID, aliases and links that `relate` worked out for its artifact. */
   known?: Partial<Pick<Artifact, 'id' | 'aliases' | 'links'>>
   /** The statuses that the tool is set up with, in the order in which a task goes through them. */
   statuses?: string[]
 }
 
-/** Reads a YAML file of the tool's. Nothing if it is missing, or if it is faulty, which is then reported. */
+/** Reads and parses one of the tool's files. Returns undefined if it is missing or invalid; the latter is reported. */
 export type ReadSettings = <T>(file: string, parse: (text: string) => T) => T | undefined
 
 /** Where a project file lies once symlinks are followed. Nothing for a path that is no project file. */
@@ -34,11 +34,13 @@ export type RealPath = (file: string) => string | undefined
 export interface Preset {
   /** Where `contextia init` looks for it. */
   usualPaths: string[]
-  /** Further folders for `init`, found among the project's files. */
+  /** Finds more folders for `init` among the project's files. */
   locate?(files: string[], read: (file: string) => string): string[]
-  /** Set if the source's folder is the root of another project, which may lie outside this one. Only this part of it is read. */
+  /**
+   * Set if the source's path is the root of another project, which may lie outside this one: the sub-folder to read.
+   */
   projectFolder?: string
-  /** Set if it takes any Markdown. It then leaves out what another source holds. */
+  /** Set if it reads any Markdown. A file that another source also covers then goes to that source. */
   isGeneric?: true
   /** Set if it leaves out what the project ignores. */
   skipsIgnored?: true
@@ -46,24 +48,33 @@ export interface Preset {
   takesFile?: true
   /** Set if the source may have `paths`. */
   takesPaths?: true
-  /** Root-relative places of one more file of its own, outside the source's folder. The first that exists is read. */
+  /** The possible root-relative paths of one extra file outside the source's folder. The first that exists is read. */
   outerFile?(source: Source): string[]
-  /** Whether a file is one of its own. Both of these take what `pathInSource` gives. */
+  /** Whether the preset reads this file. The path is relative to the source, as `pathInSource` gives it. */
   holds: (path: string) => boolean
-  /** Without this, the ID comes from the frontmatter or is the file's path. */
+  /**
+   * The ID for a path relative to the source. Without this, the ID comes from the frontmatter or is the file's path.
+   */
   idFromPath?(path: string): string | undefined
-  /** Adds to each of its files, from all its sources, what the others' names and the tool's settings tell about it. It may drop some. */
+  /**
+   * Sees all of the preset's files together, from all its sources, before they are parsed. It adds what depends on
+   * other files or on the tool's settings, such as unique IDs, and may drop files.
+   */
   relate?(places: PresetFile[], read: ReadSettings, realPath: RealPath): PresetFile[]
   parse(text: string, place: PresetFile): Parsed
-  /** Set if its tasks are prose that code may cite. A link by path then gives the text, as that of a document. */
+  /**
+   * Set if code may cite its tasks as documents. A link to such a task's path then gives a `doc`, with the full text.
+   */
   hasCitableTasks?: true
-  /** Its own words for the status of a task. Without this, its tasks have none that can be set. */
+  /** The tool's statuses for a started and a completed task. Without this, the status of its tasks cannot be set. */
   taskStatuses?(place: PresetFile): { start: string; complete: string }
-  /** The ID that a file below the source's folder keeps taken, although it is not read. */
+  /**
+   * The ID of a file that is not read, such as an archived task, so that `contextia new` does not use that ID again.
+   */
   reservedId?(path: string): string | undefined
 }
 
-/** A file outside the source's folder keeps its path from the root. */
+/** A file's path relative to its source's folder. A file outside that folder keeps its path from the root. */
 export const pathInSource = ({ path }: Source, file: string): string =>
   path && file.startsWith(`${path}/`) ? file.slice(path.length + 1) : file
 
@@ -101,7 +112,9 @@ export function definePreset(preset: Omit<Preset, 'holds' | 'idFromPath' | 'pars
   return { ...preset, holds: (path) => formatOf(path) !== undefined, idFromPath, parse }
 }
 
-/** The tool owns the file, so only the keys that the format names are read, and only their faults reported. */
+/**
+ * The file belongs to another tool, so only the keys that the format lists are read, and only errors in those reported.
+ */
 function parseFormat(format: Format, text: string, place: PresetFile): Parsed {
   const { type } = format
   const { file, source } = place
@@ -131,7 +144,7 @@ function parseFormat(format: Format, text: string, place: PresetFile): Parsed {
   return { ...(artifact.id && { artifact }), diagnostics }
 }
 
-/** Reads plain Markdown as a norm whose ID is its path. Faults in its frontmatter are not ours to report. */
+/** Reads plain Markdown as a norm whose ID is its path. Errors in its frontmatter are ignored. */
 export const parseNorm = (text: string, { file, source, known }: PresetFile, paths: Scope[]): Parsed => ({
   artifact: { ...parseDocument(file, text), ...known, type: 'norm', preset: source.preset, paths },
   diagnostics: [],
@@ -142,14 +155,14 @@ export const impliedScope = (glob: string): Scope => ({
   isImplied: true,
 })
 
-/** `folder` ends in a slash, or is empty. Braces in its name are no syntax. */
+/** A scope for everything in `folder`, which ends in a slash or is empty. Braces in its name are taken literally. */
 export const folderScope = (folder: string): Scope => ({
   ...impliedScope('**'),
   value: `${folder}**`,
   globs: [`${folder}**`],
 })
 
-/** For the tools in which a glob without a slash matches at any depth. */
+/** Reads globs for the tools in which a glob without a slash, such as `*.ts`, matches at any depth. */
 export const readLooseGlobs = (artifact: Artifact, field: Field): unknown =>
   artifact.paths.push(
     ...asEntries(field).map((entry) =>

@@ -39,7 +39,7 @@ export const isPresetFile = (source: Source, file: string): boolean =>
     ? presetOf(source).holds(pathInSource(source, file))
     : (presetOf(source).outerFile?.(source).includes(file) ?? false)
 
-/** The order in which sources claim a file that several of them hold. */
+/** Sorts sources by precedence, for a file that several of them cover: generic presets come last. */
 export const inClaimOrder = (sources: Source[]): Source[] =>
   sources.toSorted((a, b) => Number(presetOf(a).isGeneric ?? false) - Number(presetOf(b).isGeneric ?? false))
 
@@ -51,7 +51,9 @@ export const relateFiles = (places: PresetFile[], read: ReadSettings, realPath: 
 
 export type NamesByFile = Map<string, Pick<Artifact, 'id' | 'aliases'>>
 
-/** The names that the sources would give to these files for their paths alone. A file that gets none is left out. */
+/**
+ * The IDs and aliases that the sources would give these files, judging by path alone. Files that get none are left out.
+ */
 export function nameFiles(sources: Source[], files: string[]): NamesByFile {
   const ordered = inClaimOrder(sources)
   const places = files.toSorted().flatMap((file) => {

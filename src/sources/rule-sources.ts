@@ -13,13 +13,13 @@ const GUIDE_NAME = new RegExp(
   'i',
 )
 const isGuideName = (name: string): boolean => GUIDE_NAME.test(name) || /^contributing$/i.test(name)
-/** A guide in one of these is about the code beside that folder, and not about the folder. */
+/** A guide in one of these folders applies to the parent folder: `web/docs/style-guide.md` applies to `web/`. */
 const DOCUMENT_FOLDER =
   /(^|\/)(docs?|documentation|\.github|\.gemini|\.agents|\.ai)\/((dev[a-z_-]*|contribut[a-z]+)\/)?$/i
 
 export const RULE_PRESETS = ['claude', 'instructions', 'conventions']
 
-/** The sources of those presets that these root-relative files hold. */
+/** Finds sources for the `RULE_PRESETS` among these root-relative files. */
 export function findRuleSources(files: string[]): Source[] {
   const pages = files.filter((file) => isMarkdown(file) && !isSetAside(file) && !isWithin(file, CONTEXTIA_FOLDER))
   const hasClaudeRules = pages.some((file) => isWithin(file, CLAUDE_RULES_FOLDER))
@@ -34,16 +34,22 @@ export function findRuleSources(files: string[]): Source[] {
   ]
 }
 
-/** For a page, gives the folder of conventions that it lies in, or the page itself if it is a guide. */
+/**
+ * Returns a function that maps a Markdown file to its source: the folder of conventions that it lies in, the file
+ * itself if it is a guide, or `[]` for neither.
+ */
 function createGuideFinder(files: string[]): (page: string) => string | [] {
   const code = files.filter((file) => !/\.(md|markdown|mdx|mdc|txt|png|jpe?g|gif|svg)$|(^|\/)\.[^/]*$/i.test(file))
   const codeFolders = new Set(code.flatMap(foldersAbove))
-  // A linter describes the rules that it implements in `docs/rules`. Those are its product.
+  // If the code has a `rules` folder, the project may be a linter, whose `docs/rules` documents the product.
   const implementsRules = [...codeFolders].some((folder) => /(^|\/)rules$/.test(folder))
   const isRulesFolder = (folder: string) =>
     /^(\.(agents|ai|github)\/)?rules$/.test(folder) || (/^docs?\/rules$/.test(folder) && !implementsRules)
 
-  /** At the root, beside code, or in the documents of either. Deeper in a manual, a "style guide" is for its readers. */
+  /**
+   * Whether a guide is at the root, in a folder of code, or in the `docs/` of either. A "style guide" deeper in a
+   * manual is for the product's users.
+   */
   function isBesideCode(path: string): boolean {
     const folder = parentOf(path).replace(DOCUMENT_FOLDER, '$1')
     return !folder || (codeFolders.has(folder.slice(0, -1)) && !/(^|\/)(docs?\/|\.)/i.test(folder))

@@ -1,4 +1,5 @@
-// Paths that hold documents, but not the ones that the team works by. `init` takes no source from them.
+// Recognises paths whose documents the team does not work by: outdated ones, vendored ones and samples. `init` takes no
+// source from them.
 
 /** A folder named by one of these words, as in `_archive`, `docs-old` or `archive-2024`, but not `backup-service`. */
 const inFolder = (words: string): RegExp =>
@@ -10,8 +11,8 @@ const OUTDATED = inFolder(
 const BORROWED = /(^|\/)([._]*(vendor(ed)?|third[-_]party|fixtures?|testdata|quarantined?)_*|\.[^/]+\/skills)\//i
 const SAMPLE = inFolder('examples?|samples?|templates?')
 
-/** Another project's files, or test data. */
+/** Whether a path holds vendored files or test data. */
 export const isBorrowed = (path: string): boolean => BORROWED.test(path)
 
-/** A folder's path ends in a slash. */
+/** Whether a path is outdated, vendored or a sample. Pass a folder with a trailing slash. */
 export const isSetAside = (path: string): boolean => OUTDATED.test(path) || isBorrowed(path) || SAMPLE.test(path)

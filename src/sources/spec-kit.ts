@@ -30,12 +30,12 @@ export const specKitPreset = definePreset(
     files: /(?:^|\/)\.specify\/memory\/(constitution)\.md$/,
     type: 'norm',
     id: hyphenate,
-    // `specify init` leaves a template here, which no agent should be given as law.
+    // `specify init` creates this file as a template. Until it is filled in, it is not given to agents.
     finish: (norm) => (norm.always = !norm.title.includes('[PROJECT_NAME]')),
   },
 )
 
-/** `billing/001-pay` is also found as `001-pay`. A group such as `archive/` or `templates/` holds no live feature. */
+/** Gives `billing/001-pay` the alias `001-pay`, and drops features in a folder such as `archive/` or `templates/`. */
 function nameGroupedFeature(place: PresetFile): PresetFile[] {
   const [, group, name] = /^(.+\/)([^/]+)\/spec\.md$/i.exec(pathInSource(place.source, place.file)) ?? []
   if (!group) return [place]
