@@ -4,7 +4,7 @@ import { append } from '../model/maps.ts'
 
 export const aliasKey = (name: string): string => name.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, '')
 
-/** Gives every artifact that goes by a name. */
+/** Returns a function that finds every artifact with a given alias. */
 export function createAliasLookup(artifacts: Artifact[]): (name: string) => Artifact[] {
   const byAlias = new Map<string, Artifact[]>()
   for (const artifact of artifacts) {

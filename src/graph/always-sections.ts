@@ -2,7 +2,7 @@ import type { Artifact, Outline, Section } from '../model/artifact.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { sectionKey } from '../parse/section-names.ts'
 
-/** An artifact is in many bundles, and its outline never changes. */
+/** Caches the result by `names` and outline, since an artifact is in many bundles and its outline never changes. */
 const found = new WeakMap<string[], WeakMap<Outline, Section[]>>()
 
 /** The sections that `context.always_sections` names: by their name, or by a heading's text without its number. */

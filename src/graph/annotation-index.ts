@@ -8,7 +8,10 @@ import type { Resolution } from './targets.ts'
 
 const NO_LINKS: AnnotationLink[] = []
 
-/** A label after `.` or `/` may be free text, so it links the whole. A missing `#section` links nothing. */
+/**
+ * The edge for a resolved target. An unknown `#section` gives none. An unknown label after `.` or `/` may be free text,
+ * so it links the whole artifact.
+ */
 export function toEdge(found: Resolution): Edge | undefined {
   return found.kind === 'artifact' && found.missing !== '#' ? { to: found.artifact, section: found.section } : undefined
 }
@@ -26,7 +29,7 @@ interface AnnotationIndex extends Pick<Graph, 'annotationsIn' | 'annotationsOf'>
   listAll: () => ResolvedAnnotation[]
 }
 
-/** The config's links are matched against all files only on demand, which one file's bundle does not make. */
+/** The config's links are matched against all files lazily, since the bundle of a single file does not need that. */
 export function indexAnnotations(
   comments: ResolvedAnnotation[],
   configLinks: ResolvedConfigLink[],

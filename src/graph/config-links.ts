@@ -7,7 +7,7 @@ import type { ResolvedConfigLink } from './graph.ts'
 import type { GlobTable } from './scopes.ts'
 import type { Resolve } from './targets.ts'
 
-/** One for each target. A path in a target starts at the root, also after `./`. */
+/** Resolves each target of each entry. A path in a target is relative to the root, even if it starts with `./`. */
 export const resolveConfigLinks = (links: ConfigLink[], resolve: Resolve): ResolvedConfigLink[] =>
   links.flatMap(({ paths, specs }) =>
     specs.map(({ value, line, column }) => {
@@ -19,7 +19,9 @@ export const resolveConfigLinks = (links: ConfigLink[], resolve: Resolve): Resol
     }),
   )
 
-/** Gives the links of a file, which need not exist, in the config's order and with each target once. */
+/**
+ * Returns a function that gives a file's links, in the config's order and each target once. The file need not exist.
+ */
 export function matchConfigLinks(
   links: ResolvedConfigLink[],
   table: GlobTable,

@@ -1,4 +1,4 @@
-// What a file's path tells about it.
+// Classifies files by their path alone: history, plans, manuals, tests, samples.
 
 const inFolder = (names: string): RegExp => new RegExp(`(^|/)[._]?(${names})/`, 'i')
 const matchesAny =
@@ -6,23 +6,23 @@ const matchesAny =
   (file: string): boolean =>
     patterns.some((pattern) => pattern.test(file))
 
-/** It tells of the past, or is another project's. */
+/** Changelogs, archives and other records of the past; also licences and vendored files. */
 export const isPastPath = matchesAny(
   inFolder('archived?s?|deprecated|obsolete|superseded|quarantined?|attic|changesets?|changelogs?'),
   inFolder('releases|release[-_]notes|versioned_docs|licen[cs]es|vendor|third[-_]party'),
   /(^|\/)(change[-_]?log|release[-_]notes|licen[cs]e|copying|code[-_]of[-_]conduct)([-_.][^/]*)?\.\w+$/i,
-  // In lower case and below the root, these may be features of the product.
+  // Below the root these count only in capitals: `docs/history.md` may describe a feature of the product.
   /\/(CHANGES|HISTORY|NEWS|RELEASES|NOTICE|AUTHORS|CONTRIBUTORS)\.\w+$/,
   /^(changes|history|news|releases|notice|authors|contributors)\.\w+$/i,
 )
 
-/** It tells of work to come, or is a template or test data. */
+/** Plans, tasks and other documents about future work; also templates and test data. */
 export const isWorkPath = matchesAny(
   inFolder('plans?|planning|tasks|changes|proposals|drafts|handoffs?|blog|fixtures|testdata|templates?|issue_template'),
   /(^|[-_. /])(plan|tasks|todo|roadmap|handoff|checklist|template)([-_. ][^/]*)?\.\w+$/i,
 )
 
-/** It is true of one moment: a dated note, a proposal, a record of work, a guide from one version to the next, or a test's snapshot. */
+/** Documents that were true at one moment: dated notes, RFCs, reports, migration guides and test snapshots. */
 export const isDatedPath = matchesAny(
   inFolder(
     'rfcs?|post-?mortems?|meetings?|meeting[-_]notes|journal|_*snapshots_*|_*fixtures_*|v?\\d+\\.[\\dx]+(?:\\.\\d+)?',
@@ -37,14 +37,16 @@ export const isDatedPath = matchesAny(
   /(^|\/)(migration|migrating|upgrade|upgrading|breaking[-_]changes)([-_./](guide|notes|from|to|v?\d)[^/]*)?\.\w+$/i,
 )
 
-/** Where a person or an agent starts to read. */
+/**
+ * The documents that a person or an agent reads first: Markdown at the root, in a dot-folder, or an agent's own file.
+ */
 export const isStartingPath = matchesAny(
   /^[^/]+\.mdx?$/i,
   /^\.[^/]+\/.*\.md[cx]?$/i,
   /(^|\/)(agents|claude|gemini|skill)\.md$/i,
 )
 
-/** Where a project keeps what it wants people to read. */
+/** The usual places for documentation: the root, READMEs, an agent's files, and folders such as `docs/` or `specs/`. */
 export const isManualPath = matchesAny(
   /^[^/]+$|^\.|\.mdx$/,
   /(^|\/)(readme|contributing|architecture|agents|claude|gemini|skill)[^/]*$/i,
@@ -62,12 +64,17 @@ export const isTestPath = matchesAny(
   /[a-z\d](Tests?|IT)\.(java|kt|scala|groovy|cs|php|swift)$|[a-z.]Tests\/|(^|\/)src\/[a-z]+Test\//,
 )
 
-/** What lies there stands for a user's project, whose files have the same names as the ones that documents tell users about. */
+/**
+ * Examples, templates and fixtures. They imitate a user's project, so a document that names such a file may mean the
+ * user's.
+ */
 export const isSamplePath = matchesAny(
   inFolder('examples?|samples?|demos?|playgrounds?|templates?|_*fixtures_*|testdata|scaffold'),
 )
 
-/** Every project has such a file, so a document may well mean the reader's. */
+/**
+ * Paths that most projects have, such as `src/…` or `package.json`. A document that names one may mean the reader's.
+ */
 export const isCommonPath = matchesAny(
   /^src\/|^(index|main|app|types|utils|config|settings|package|tsconfig|readme|[\w-]+\.config|\.[\w.]+)(\.\w+)?$/i,
 )

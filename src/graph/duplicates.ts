@@ -1,5 +1,5 @@
-// Which of the artifacts that share an ID is the original. Only their paths tell: file times and git are not the same
-// on every machine.
+// Decides which of the artifacts that share an ID is the original. It goes by paths only, since file times and git
+// state differ between machines.
 import type { Artifact } from '../model/artifact.ts'
 import { parentOf, stemOf } from '../model/paths.ts'
 
@@ -16,7 +16,7 @@ export function orderDuplicates(artifacts: Artifact[]): Artifact[] {
       other.stem === stem ? other.folder !== folder && folder.startsWith(other.folder) : stem.includes(other.stem),
     )
     const ranks = [
-      // Files of different tools or projects are no copies of each other.
+      // First by tool and project, in the given order: files of different tools are not copies of each other.
       artifacts.findIndex(({ preset, external }) => preset === artifact.preset && external === artifact.external),
       Number(COPY_MARK.test(artifact.file)),
       Number(!isNamedForId(stem, artifact.id.toLowerCase())),

@@ -11,7 +11,7 @@ export const governorsOf = (graph: Graph, file: string): Governor[] => [
   ...graph.annotationsIn(file),
 ]
 
-/** The same for several files, without repeating the matches that they share. */
+/** The governors of several files. Files that match the same globs share one list, which is included once. */
 export function governorsOfAll(graph: Graph, files: string[]): Governor[] {
   const lists = new Set<Governor[]>()
   for (const file of files) lists.add(graph.scopes.matchesFor(file)).add(graph.annotationsIn(file))
@@ -21,11 +21,11 @@ export function governorsOfAll(graph: Graph, files: string[]): Governor[] {
 export const isGoverned = (graph: Graph, file: string): boolean =>
   graph.scopes.matchesFor(file).length > 0 || graph.annotationsIn(file).length > 0
 
-/** A guide or rule of the team's that states no scope, and so holds for the whole project. */
+/** Whether the governor is a guide or rule that states no scope, and so applies to the whole project. */
 export const isForAllFiles = (governor: Governor): boolean =>
   'scope' in governor && governor.scope.isImplied === true && governor.scope.value === '**'
 
-/** The annotations of a file that say more than the `paths` that match it. */
+/** A file's annotations, without those that only repeat what the artifact's own `paths` already say. */
 export const annotationsBeyondPaths = (graph: Graph, file: string): AnnotationLink[] =>
   graph
     .annotationsIn(file)

@@ -25,7 +25,7 @@ export interface ResolvedLink {
   found: Resolution
 }
 
-/** A word after a tag, with what it names. */
+/** An annotation, with what its target resolved to. */
 export interface ResolvedAnnotation {
   file: string
   annotation: Annotation
@@ -51,10 +51,12 @@ export interface Graph extends Pick<GraphInputs, 'files' | 'documents'> {
   /** Artifacts that share an ID. The first of each list is the one in the graph. */
   duplicates: Artifact[][]
   links: ResolvedLink[]
-  /** Those in comments, and the config's links as they are written, dead or not. */
+  /** The annotations in comments, and the config's links as written, whether or not they resolve. */
   comments: ResolvedAnnotation[]
   configLinks: ResolvedConfigLink[]
-  /** The comments, and each live link of the config once for every project file that it describes. Sorted by file. */
+  /**
+   * The annotations in comments, plus each resolved link of the config for every file that it matches. Sorted by file.
+   */
   readonly annotations: ResolvedAnnotation[]
   scopes: Scopes
   resolve: Resolve
@@ -62,19 +64,21 @@ export interface Graph extends Pick<GraphInputs, 'files' | 'documents'> {
   linksOf(artifact: Artifact): Edge[]
   /** The artifacts that link to one. */
   linkersOf(artifact: Artifact): Artifact[]
-  /** The file need not exist: the config may link it all the same. */
+  /** The links of a file. It need not exist, since the config's globs may still match it. */
   annotationsIn(file: string): AnnotationLink[]
   annotationsOf(artifact: Artifact): AnnotationLink[]
   /** A task's plans, proposals and logs; the logs oldest first. */
   workOf(task: Artifact): Artifact[]
   isRetired(artifact: Artifact): boolean
-  /** The live artifacts at the end of the chains that supersede one. */
+  /**
+   * What finally replaces an artifact: follows the chains of "superseded by", and returns those that are not retired.
+   */
   successorsOf(artifact: Artifact): Artifact[]
   /** Retired, closed, or the work of a closed task: its own links are history, and are not checked. */
   isInactive(artifact: Artifact): boolean
 }
 
-/** One spelling for all the ways to write a target. */
+/** The canonical spelling of a target: `ID` or `ID#section`. */
 export const targetName = ({ to, section }: Edge): string => (section?.name ? `${to.id}#${section.name}` : to.id)
 
 export const identityOf = ({ alwaysOn }: Graph): Artifact | undefined =>

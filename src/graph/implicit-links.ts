@@ -1,5 +1,5 @@
-// Links that a team has written without meaning them for this tool: a comment that cites a document, and a section that
-// names a file or a symbol. One that leads nowhere is passed over in silence, so none can fail a build.
+// Finds implicit links, which a team has written without this tool in mind: a comment that cites a document, and a
+// section that names a file or a symbol. One that does not resolve is ignored, so none can fail a build.
 import { type Artifact, isMarkdown, KINDS, type Section } from '../model/artifact.ts'
 import type { Position } from '../model/diagnostic.ts'
 import { append, groupBy, lazy, memoize } from '../model/maps.ts'
@@ -27,11 +27,15 @@ export type ImplicitLinks = (file: string) => ImplicitLink[]
 /** What is read from source files. Each answer is cached by the file's version. */
 export interface SourceReader {
   files: string[]
+  /** The words anywhere in the file that look like a citation. */
   shapesIn(file: string): string[]
+  /** Those of them that are inside comments. */
   citationsIn(file: string): Citation[]
+  /** The multi-word names that the file declares at its top level. */
   declaredIn(file: string): string[]
 }
 
+/** A section that names source files or symbols. */
 interface NamingSection extends Edge {
   section: Section
   /** How many files and symbols it names. */
@@ -39,18 +43,25 @@ interface NamingSection extends Edge {
   isInHeading: boolean
 }
 
-/** In 104 sampled pairs of a section and a file, 36 of 49 were useful where it named one file, and 2 of 19 beyond eight. */
+/**
+ * A section that names more files than this links none of them; the same goes for symbols. Of 104 sampled,
+ * model-labelled pairs of a section and a file, 36 of 49 were useful where it named one file, and 2 of 19 where it
+ * named over eight.
+ */
 const MAX_NAMES = 8
-/** A central file is named in dozens of sections. A guess. */
+/** The most sections that one file is linked to, since a central file is named in dozens. A guess. */
 const MAX_SECTIONS = 4
-/** Up to this many files, only the documents that hold one of their names are parsed. */
+/**
+ * For the first so many files asked about, only documents that contain the file's name or one of its symbols are
+ * parsed. After that, all are. A guess.
+ */
 const FEW_FILES = 12
 const LOCK_FILE = /[.-]lock(\.\w+)?$/
-/** A section of these only points elsewhere. */
+/** Headings such as "See also", whose sections only list pointers and say nothing about the files that they name. */
 const POINTS_ELSEWHERE =
   /^(\W*\d*\W*)(see also|references?|related( \w+)?|further reading|links|resources|(table of )?contents|sources?|next steps)\W*$/i
 
-/** `isWorthLinking` tells the plain documents whose sections may count. */
+/** `isWorthLinking` says which plain documents, those that are not typed artifacts, may link files by naming them. */
 export function createImplicitLinks(
   graph: Graph,
   tree: Tree,
@@ -64,7 +75,7 @@ export function createImplicitLinks(
   const findDocument = (file: string, anchor = '') =>
     isDocument(file) ? toEdge(graph.resolve(`./${file}${anchor}`, '')) : undefined
 
-  /** For a project whose decisions are not a source. */
+  /** Decision records by number, so that "ADR 7" resolves even if their folder is not in `sources`. */
   const decisions = lazy(() =>
     groupBy(
       tree.files.filter((file) => isMarkdown(file) && findDecisionFolder(file)),
@@ -141,11 +152,11 @@ export function createImplicitLinks(
   }
 
   const citationsIn = memoize((file: string): ImplicitLink[] => {
-    // Finding a file's comments takes far longer than finding such words in it.
+    // A cheap test first: finding a file's comments takes far longer than finding citation-like words in it.
     if (!isSource().has(file) || !sources.shapesIn(file).some((text) => resolveCitation(text, file))) return []
     const annotations = graph.annotationsIn(file)
     const isNew = createNewEdgeTest(annotations)
-    // Each test that cites a section is a test of it, with a result of its own.
+    // In a test file, a repeated citation is kept, since each test that cites a section has a result of its own.
     const isOwnTest = ({ line }: Position) =>
       isTestPath(file) && !annotations.some(({ annotation }) => annotation.line === line)
     return sources.citationsIn(file).flatMap(({ text, ...at }) => {
@@ -175,18 +186,21 @@ const toLink = (
   annotation: { ...at, tag: isTestPath(file) ? 'test' : 'spec', target, ifUnresolved: 'prose', symbol: null },
 })
 
-/** The test passes an edge that neither `earlier`, nor an edge that has passed before, covers. */
+/** Returns a filter that accepts an edge unless one of `earlier`, or one that it has already accepted, covers it. */
 function createNewEdgeTest(earlier: Edge[]): (edge: Edge) => boolean {
   const known = [...earlier]
   return (edge) => !known.some((other) => covers(other, edge)) && known.push(edge) > 0
 }
 
-/** A section is worth naming beside a link to all of its document, since it then gets room first. The reverse adds noise. */
+/**
+ * Whether `inner` adds nothing to `outer`. A link to a whole document does not cover a link to one of its sections,
+ * since that section is then served first. But any link into a document covers a link to all of it.
+ */
 const covers = (outer: Edge, inner: Edge): boolean =>
   outer.to === inner.to &&
   (!inner.section || (outer.section !== undefined && contains(outer.section.span, inner.section.span)))
 
-/** A section here is a heading's own text, up to the next heading of any level. */
+/** Groups mentions by section. Here a section is only a heading's own text, up to the next heading of any level. */
 function groupBySection({ outline, body, bodyLine }: Artifact, mentions: Mention[]): [Section, Mention[]][] {
   const starts = [0, ...outline.headings.map(({ span }) => span[0])]
   const groups = groupBy(mentions, ({ line }) => starts.findLastIndex((start) => start <= line - bodyLine))
@@ -199,7 +213,7 @@ function groupBySection({ outline, body, bodyLine }: Artifact, mentions: Mention
   })
 }
 
-/** The same graph, in which the implicit links count as annotations. Reading `artifacts` looks at every source file. */
+/** The same graph, with the implicit links counted as annotations. Reading its `artifacts` scans every source file. */
 export function addImplicitLinks(graph: Graph, linksIn: ImplicitLinks): Graph {
   const byTarget = lazy(() => groupBy(graph.files.flatMap(linksIn), ({ to }) => to))
   const artifacts = lazy(() =>

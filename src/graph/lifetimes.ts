@@ -1,15 +1,17 @@
-// What ages. Without a date nothing does, which is what keeps the clock out of emitted files.
+// Expiry of patterns, and the age of logs. Without a date nothing ages, which keeps the clock out of emitted files.
 import type { Artifact } from '../model/artifact.ts'
 import type { Config } from '../model/config.ts'
 import { daysBetween } from '../parse/dates.ts'
 import type { Graph } from './graph.ts'
 
+// A log's strength is exp(-FADE_PER_DAY × its days before the latest log), plus STRENGTH_PER_LINK for each of up to
+// MAX_LINKS artifacts that link it. Below MIN_STRENGTH it is left out. None of the four was measured.
 const FADE_PER_DAY = 0.1
 const STRENGTH_PER_LINK = 0.1
 const MAX_LINKS = 5
 const MIN_STRENGTH = 0.1
 
-/** A pattern still holds on the day that it names. */
+/** A pattern is still valid on the day of its `expires`. */
 export const isExpired = ({ expires }: Pick<Artifact, 'expires'>, date: string | undefined): boolean =>
   expires !== undefined && date !== undefined && date > expires.value
 
@@ -19,7 +21,9 @@ export const isStaleHandoff = (log: Artifact, date: string | undefined, { handof
 export const logsOf = (task: Artifact, graph: Graph): Artifact[] =>
   graph.workOf(task).filter(({ type }) => type === 'log')
 
-/** The logs before the handoff that have not faded, strongest first. A log without a date has only its links. */
+/**
+ * A task's logs before the latest, strongest first, without the too weak. An undated log gets strength only from links.
+ */
 export function earlierLogs(task: Artifact, graph: Graph): Artifact[] {
   const [latest, ...earlier] = logsOf(task, graph).reverse()
   return earlier

@@ -8,7 +8,7 @@ import { hasWildcard } from '../parse/globs.ts'
 import { toSectionName } from '../parse/section-names.ts'
 import type { Graph } from './graph.ts'
 
-/** What a dead link may have meant. Nothing is indexed until a link is dead. */
+/** Suggests what a dead link may have meant. The indexes are built at the first dead link. */
 export interface NearMisses {
   forTarget(head: string, path: string): string | undefined
   forFile(path: string): string | undefined
@@ -16,7 +16,7 @@ export interface NearMisses {
   forGlob(glob: string): string | undefined
 }
 
-/** Files that are named for their role are told apart by their folders. */
+/** File names such as `README` that occur in many folders. `lastName` adds the folder's name to them. */
 const ROLE_NAME = /^(readme|index|spec|requirements|design|plan|tasks|proposal)$/
 
 function lastName(path: string): string {
@@ -42,7 +42,7 @@ export function createNearMisses({ artifacts, files }: Graph): NearMisses {
     getOrCreate(spellers, key, () => createSpeller(candidates()))(word)
 
   const places = new Map<string, Map<string, string[]>>()
-  /** The one place with the same last name, or among a few the one that is spelled most alike. */
+  /** Where a path may have moved: the only candidate with the same `lastName`, or else the one spelled most like it. */
   function findMoved(kind: string, path: string, candidates: () => string[]): string | undefined {
     const byName = getOrCreate(places, kind, () => groupBy(candidates(), lastName))
     const namesakes = byName.get(lastName(path)) ?? []

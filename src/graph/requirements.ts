@@ -3,7 +3,10 @@ import { type Artifact, hasRetiredStatus, KINDS } from '../model/artifact.ts'
 import { append, lazy } from '../model/maps.ts'
 import { leadingRequirementId } from '../parse/section-names.ts'
 
-/** Work quotes requirements, as a task's checklist does, and a retired artifact has handed its own on. */
+/**
+ * Whether an artifact's requirement IDs are likely defined elsewhere: tasks, plans and logs only quote them, and a
+ * retired artifact's have moved to its successor.
+ */
 const isSecondHand = (artifact: Artifact): boolean =>
   /^(task|plan|log|proposal)$/.test(artifact.type) || hasRetiredStatus(artifact)
 
@@ -18,7 +21,8 @@ export function createRequirementLookup(artifacts: Artifact[]): (id: string) => 
     }
     return byId
   })
-  // A table of contents may still list `SPEC-7` after that spec was deleted. Links to it must break all the same.
+  // The prefixes of artifact IDs, such as `spec-`, are never looked up as requirements. Otherwise a table of contents
+  // that still lists a deleted `SPEC-7` would keep links to it from breaking.
   const artifactSeries = lazy(
     () =>
       new Set([

@@ -1,4 +1,4 @@
-// Which test in the source a result of a test run belongs to. Each runner names its tests in its own way.
+// Matches the results of a test run to the tests in the source. Each runner names its tests in its own way.
 import posix from 'node:path/posix'
 import { groupBy, memoize } from '../model/maps.ts'
 import { foldersAbove, parentOf } from '../model/paths.ts'
@@ -13,18 +13,18 @@ export interface LocatedTest {
 }
 
 export interface ResultMatch {
-  /** The tests that fit the result equally well. It is only known whose it is if there is one. */
+  /** The tests that fit the result equally well. The match is certain only if there is exactly one. */
   tests: LocatedTest[]
   /** Set if the result tells which file it is from. */
   file: string | undefined
-  /** The result is named for the file, as when that fails to load. */
+  /** The result is about a whole file, as when the file fails to load. */
   isOfWholeFile: boolean
 }
 
 /** `report` is the path of the XML file from the root. */
 export type ResultMatcher = (result: TestResult, report: string) => ResultMatch
 
-/** Up to where the path of a Rust file stands for its modules. */
+/** The start of a Rust file's path, up to `src/` or `tests/`. The rest of the path gives its modules. */
 const CRATE_FOLDER = /^(.*\/)?(src|tests)\//
 
 const isGo = ({ file }: LocatedTest) => file.endsWith('.go')
@@ -54,7 +54,10 @@ export function createResultMatcher(tree: Tree, all: LocatedTest[]): ResultMatch
   const byFunction = groupBy(functions, ({ test }) => test.names.at(-1))
   const goPackageOf = memoize((folder: string) => findGoPackage(tree, folder))
 
-  /** A runner's paths are absolute, or start at its own folder. That is looked for from the report's folder upwards. */
+  /**
+   * The project files that a runner's path may mean. Such a path is absolute, or relative to the folder in which the
+   * runner ran. That folder is looked for from the report's folder upwards.
+   */
   function findFiles(written: string, report: string): string[] {
     const path = posix.normalize(written.replaceAll('\\', '/'))
     const named = filesByName.get(baseName(path)) ?? []
@@ -77,7 +80,10 @@ export function createResultMatcher(tree: Tree, all: LocatedTest[]): ResultMatch
     return undefined
   }
 
-  /** A title that is written out goes before one that is partly computed, and that before one that is all computed. */
+  /**
+   * Prefers a test with a literal title, then one whose title is partly computed, then one whose title is all computed.
+   * The last counts only if `isPlaced`: the result's file or package is known.
+   */
   function matchTitles(titles: string[], isPossible: (one: LocatedTest) => boolean, isPlaced: boolean): LocatedTest[] {
     const exact = titles.flatMap((title) => byTitle.get(title) ?? []).filter(isPossible)
     if (exact.length > 0) return exact
@@ -87,7 +93,7 @@ export function createResultMatcher(tree: Tree, all: LocatedTest[]): ResultMatch
     return keepBest(fitting, ({ test }) => test.names.length + (test.names.at(-1) === ANY_TEXT ? 0 : 0.5))
   }
 
-  /** Go names the package, and a subtest as `TestLoans/is_due`. One that the source doesn't show counts for its parent. */
+  /** Go reports the package, and a subtest as `TestLoans/is_due`. A subtest that is not found counts for its parent. */
   function matchGo({ name, classname, suites }: TestResult): LocatedTest[] {
     const isInPackage = (one: LocatedTest) =>
       isGo(one) && [classname, ...suites].includes(goPackageOf(parentOf(one.file)))

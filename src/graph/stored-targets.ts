@@ -1,4 +1,5 @@
-// A record names a section as it was spelled when the record was written. These read it by today's spelling.
+// Reviews and the baseline may store a section under a name made from its heading's raw Markdown (`sourceName`). These
+// functions convert such a target to the section's `name`.
 import type { Reviews } from './fingerprints.ts'
 import type { Graph } from './graph.ts'
 

@@ -21,11 +21,14 @@ export interface Documents {
 export interface ResolvedArtifact {
   kind: 'artifact'
   artifact: Artifact
-  /** The part of the target that names the artifact, and the section's name as written. A requirement ID has no head. */
+  /**
+   * In `SPEC-LOANS#renewal`, `head` is `SPEC-LOANS` and `label` is `renewal`, both as written. For a bare requirement
+   * ID, `head` is empty.
+   */
   head: string
   label?: string
   section?: Section
-  /** Set if the label names no section: to the character that stands before it. */
+  /** Set if the label names no section. The value is the separator before the label. */
   missing?: '#' | '.' | '/'
 }
 
@@ -51,7 +54,7 @@ export function toPath(target: string, from: string): string {
 export type Resolve = (target: string, from: string) => Resolution
 
 export function createResolver(artifacts: Artifact[], documents: Documents): Resolve {
-  // A document is found by its path alone, whether or not a source holds it.
+  // A plain document is found only by its path, even if a source covers it.
   const byId = new Map(artifacts.filter(({ type }) => type !== 'doc').map((artifact) => [idKey(artifact.id), artifact]))
   const isCitedAsDocument = ({ type, preset, file }: Artifact) =>
     type === 'task' && preset !== undefined && PRESETS[preset]!.hasCitableTasks && documents.has(file)
@@ -72,7 +75,7 @@ export function createResolver(artifacts: Artifact[], documents: Documents): Res
 
   function findNamed(name: string, from: string): Artifact | undefined {
     const namesakes = withAlias(name)
-    // Where each folder counts for itself, a file means its own folder's number.
+    // If several folders each have an `ADR-0002`, a file means the one in its own folder.
     const near = namesakes.length > 1 ? namesakes.filter(({ file }) => parentOf(file) === parentOf(from)) : []
     if (near.length === 1) return near[0]
     return byId.get(idKey(name)) ?? (namesakes.length === 1 ? namesakes[0] : undefined)

@@ -1,4 +1,4 @@
-// Which links are tests, and which tests each is about.
+// Tells links in tests from links in code, and finds the tests that each link is about.
 import type { Config } from '../model/config.ts'
 import { contains } from '../model/spans.ts'
 import type { Test } from '../model/test.ts'
@@ -17,15 +17,16 @@ export interface TestLinks {
   subjectOf: (link: PlacedLink) => Test | undefined
   /** The link stands between tests and belongs to none, as when its test has been deleted or commented out. */
   isStranded: (link: PlacedLink) => boolean
-  /** False for a `@test`, and for any link in a test file or in Rust's tests. */
+  /** False for a `@test`, and for any link in a test file or inside a Rust test. */
   isCode: (link: PlacedLink) => boolean
   /** A link is `skipped` if it is stranded, or all of the tests that it is about are skipped. It then counts neither as code nor as a test. */
   roleOf: (link: PlacedLink) => 'code' | 'test' | 'skipped'
 }
 
-/** By the conventions of its language, or by `paths.test`. */
+/** Recognises test files by the naming conventions of their language, or by `paths.test`. */
 export function matchTestFiles({ sourcePaths, testPaths }: Config): (file: string) => boolean {
-  // `sourcePaths` holds the globs of both keys. One that is given for both means that tests lie among the code.
+  // `sourcePaths` holds the globs of both `paths.source` and `paths.test`. A glob that is in both says only that tests
+  // lie among the code, so it is skipped.
   const globs = testPaths.filter((glob) => sourcePaths.indexOf(glob) === sourcePaths.lastIndexOf(glob))
   const isListed = globs.length > 0 ? compilePatterns(globs) : () => false
   return (file) => isTestPath(file) || isListed(file)
@@ -35,7 +36,10 @@ export function createTestLinks(config: Config, testsIn: (file: string) => Test[
   const isTestFile = matchTestFiles(config)
   const mayHoldTests = (file: string) => isTestFile(file) || file.endsWith('.rs')
 
-  /** Outermost first. The config, and a section that names a file, link no line of it. */
+  /**
+   * The tests and groups around a link, outermost first. A link from the config, or from a section that names the file,
+   * has no line and so has none.
+   */
   const testsAround = ({ file, annotation: { line, inConfig }, how }: PlacedLink) =>
     inConfig || how === 'named' ? [] : testsIn(file).filter(({ span }) => contains(span, [line - 1, line]))
   const subjectOf = (link: PlacedLink) => testsAround(link).at(-1)

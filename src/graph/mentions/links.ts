@@ -1,4 +1,4 @@
-// Where a Markdown link leads. It is dead only if it works neither on GitHub nor on a site that is made from the files.
+// Resolves Markdown links. A link is dead only if it works neither on GitHub nor on a site generated from the files.
 import posix from 'node:path/posix'
 import { type Artifact, isMarkdown } from '../../model/artifact.ts'
 import { getOrCreate } from '../../model/maps.ts'
@@ -9,18 +9,18 @@ import { percentDecode } from '../targets.ts'
 import { FOREIGN, type Meaning } from './meaning.ts'
 import type { Tree } from './tree.ts'
 
-/** A file on the main branch. An address with a tag or a commit stays true whatever happens later. */
+/** The start of a GitHub or GitLab URL for a file on the main branch. URLs with a tag or commit never go stale. */
 const HOSTED = /^https:\/\/([^/]+\/.+?)\/(?:-\/)?(?:blob|tree|raw|edit)\/(?:main|master|trunk|develop|dev|HEAD)\//
 const PLACEHOLDER = /[{}<>$*|…\\]|\.\.\.|^(\.\/)?(path\/to|link|url|todo|tbd|x+|foo)(?![\w-])|\bpath-?to\b|NNN|XXX/i
-/** These the host or the browser provides. */
+/** Anchors that GitHub or the browser provides, such as `#L12` or `#top`. */
 const BUILT_IN_ANCHOR = /^(L\d+.*|top|readme|fn.*|[:/!].*|)$/i
-/** A page gets more headings from such directives when its site is built. */
+/** Include directives and components, which may add headings to a page when its site is built. */
 const INCLUDES =
   /<!--\s*@include|--8<--|^:{3} +[\w]+\.[\w.]+ *$|\{% *include|\{\{[<%#]|^import .* from |^<[A-Z]\w+[\s/]/m
 /** In MyST, a link may lead to a target such as `(setup)=` on any page of the site. */
 const MYST = /^\([\w.:-]+\)= *$|^(`{3,}|:{3,})\{[\w-]+\}/m
 
-/** A link's address in three parts. `start` is the host, repository and branch of an absolute one. */
+/** Splits a link's address. `start` is the host, repository and branch, if any; `rest` is the query and anchor. */
 export function splitAddress(address: string): { start: string; path: string; rest: string } {
   const start = HOSTED.exec(address)?.[0] ?? ''
   const [path] = /^[^#?]*/.exec(address.slice(start.length))!
@@ -65,7 +65,7 @@ export function createLinkResolver(
     const asFolder = isMarkdown(path) ? [] : [posix.join(from.replace(/\.\w+$/, ''), path)]
     // Agents read a path in their own files, which lie in a dot-folder, from the root.
     const fromRoot = /^\.[^/]+\//.test(from) && !path.startsWith('..') ? [posix.normalize(path)] : []
-    // In a page of a site, `img/a.png` starts from the page's address, which may be the site's root.
+    // In an MDX page, `img/a.png` is relative to the page's URL, which may be the site's root.
     const asAsset = from.endsWith('.mdx') && !isMarkdown(path) && !path.startsWith('..') ? fromSiteRoots : []
     return /^\.\w/.test(path) ? [...fromRoot, direct, ...asFolder] : [direct, ...asFolder, ...fromRoot, ...asAsset]
   }

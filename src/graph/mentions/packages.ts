@@ -91,7 +91,8 @@ export function readPackages(tree: Tree): Packages {
       const others = Object.entries(REPOSITORY_LINES).map(([file, line]) => line.exec(tree.readText(file) ?? '')?.[1])
       const ofRoot = [addressOf(readManifest('package.json')), ...others].flatMap(parse)
       if (ofRoot.length > 0) return ofRoot
-      // In a monorepo only the packages may give it. One that was copied in gives another.
+      // In a monorepo, only the packages may state the address. A vendored package states another, so the majority
+      // decides.
       const ofPackages = manifests().flatMap(({ manifest }) => parse(addressOf(manifest)))
       return [...groupBy(ofPackages, String)].flatMap(([address, { length }]) =>
         length > 1 && length * 2 > ofPackages.length ? address : [],

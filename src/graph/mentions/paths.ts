@@ -5,10 +5,12 @@ import { foldersAbove, isOutside } from '../../model/paths.ts'
 import { FOREIGN, type Meaning } from './meaning.ts'
 import type { Tree } from './tree.ts'
 
-/** A path may leave off a file's extension, as an import does, or name a TypeScript file by what it compiles to. */
+/**
+ * A file's name without its extension. A document may omit that, as an import does, or write `.js` for a `.ts` file.
+ */
 const nameKey = (path: string): string => posix.basename(path).replace(/(?<=.)\.\w+$/, '')
 
-/** Gives those of some files, and of their folders, whose path ends in a given one. */
+/** Returns a function that finds the files and folders whose path ends in a given one: `b/c.ts` finds `a/b/c.ts`. */
 export function indexEndings(files: Iterable<string>): (ending: string, isFolder?: boolean) => string[] {
   const byName = lazy(() => groupBy(new Set([...files].flatMap((file) => [file, ...foldersAbove(file)])), nameKey))
   return (ending, isFolder) => {

@@ -1,4 +1,4 @@
-// The one resolver of mentions. One that resolves is a link from a document to code; one that has stopped is drift.
+// Resolves mentions of every kind. One that resolves links a document to code; one that no longer does is drift.
 import { type Artifact, KINDS } from '../../model/artifact.ts'
 import { lazy } from '../../model/maps.ts'
 import type { Mention, MentionKind } from '../../model/mention.ts'
@@ -18,7 +18,7 @@ export interface MentionResolver {
   packages: Packages
 }
 
-/** `moreRepositories` are addresses of the project that its files don't give. */
+/** `moreRepositories` gives repository addresses of the project that its manifests don't state, such as git remotes. */
 export function createMentionResolver(tree: Tree, moreRepositories: () => string[] = () => []): MentionResolver {
   const packages = readPackages(tree)
   const resolveLink = createLinkResolver(
@@ -32,7 +32,8 @@ export function createMentionResolver(tree: Tree, moreRepositories: () => string
     command({ text, owner, isElsewhere }, from) {
       const definers = packages.definersOf(owner as CommandKind, text)
       if (definers.length === 0) return { is: 'absent', paths: [] }
-      // In a monorepo, a document beside a package.json means that one's scripts, and not their namesakes further down.
+      // In a monorepo, a document beside a package.json means that package's scripts, not those of a package further
+      // down.
       const own = `${parentOf(from)}package.json`
       const isShadowed =
         owner === 'script' && !isElsewhere && tree.has(own) && !definers.some((file) => from.startsWith(parentOf(file)))
@@ -50,8 +51,8 @@ export function createMentionResolver(tree: Tree, moreRepositories: () => string
 }
 
 /**
- * Libraries derive flags and environment variables from fields: `--dry-run` from `dryRun`, and `APP_MAX_SIZE` from
- * `max_size`. A field's name in JSON or SQL may differ in its letter case too.
+ * The spellings under which the code may hold a name, since libraries derive flags and environment variables from
+ * fields: `--dry-run` from `dryRun`, and `APP_MAX_SIZE` from `max_size`.
  */
 function spell(name: string): string[] {
   const words = name.split(/[-_]+|(?<=[a-z\d])(?=[A-Z])/).flatMap((word) => word.toLowerCase() || [])
@@ -63,7 +64,7 @@ function spell(name: string): string[] {
   return [...new Set([name, ...spellings])]
 }
 
-/** Whether a document is meant to be true today. Work, plans and records of the past are not. */
+/** Whether a document is "living": meant to be true today. Tasks, plans and records of the past are not. */
 export function isLiving(graph: Graph, tree: Tree, file: string, artifact: Artifact | undefined): boolean {
   const isPlain = !artifact || artifact.type === 'doc'
   if (
@@ -79,14 +80,14 @@ export function isLiving(graph: Graph, tree: Tree, file: string, artifact: Artif
   return !tree.isSymlinked(file) && tree.mentionsOf(file).isLiving
 }
 
-/** Tools for planning a change keep its design, research and notes in one folder with its list of tasks. */
+/** Whether a file lies beside a `tasks.md` and a plan, design or proposal, as planning tools lay out one change. */
 const isWorkingNote = (tree: Tree, file: string): boolean =>
   parentOf(parentOf(file)) !== '' &&
   tree.has(`${parentOf(file)}tasks.md`) &&
   ['plan', 'design', 'proposal'].some((name) => tree.has(`${parentOf(file)}${name}.md`)) &&
   !/\/(spec|requirements)\.md$/.test(file)
 
-/** A manual in `docs/v2/` describes that version, once there is a `docs/v3/`. */
+/** Whether a file is in the manual of an older version: in `docs/v2/`, once there is a `docs/v3/`. */
 function isForOlderVersion(tree: Tree, file: string): boolean {
   const [, folder, version] = /^(.*\/|)v(\d+)\//.exec(file) ?? []
   return version !== undefined && tree.has(`${folder}v${Number(version) + 1}`)

@@ -7,7 +7,10 @@ export interface Tree {
   files: string[]
   /** A project file, or a folder that holds one. */
   has(path: string): boolean
-  /** Whether a path that is no project file may be fine: git ignores it, a submodule holds it, or it is on the disk. */
+  /**
+   * Whether a path that is not a project file may still be valid: git ignores it, it is in a submodule, or it is on
+   * disk.
+   */
   isLeftOut(path: string): boolean
   /** Whether a project file is reached through a symlink, and so is there under another name too. */
   isSymlinked(file: string): boolean
