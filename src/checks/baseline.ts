@@ -4,7 +4,7 @@ import { byPlace, type Diagnostic, formatTarget, type Place, placeIn, type Sever
 import { groupBy } from '../model/maps.ts'
 import { byCodeUnit } from '../model/order.ts'
 
-/** No line or file of code is in it, so moving code doesn't disturb it. */
+/** An entry has no line number or source file, so moving code does not invalidate it. */
 export interface BaselineEntry {
   code: string
   target: string
@@ -21,7 +21,7 @@ export interface CheckResult {
 
 const MAX_RELATED = 20
 
-/** Which artifact a cycle is listed from depends on the order of the files, so its IDs are sorted. */
+/** The IDs of a cycle are sorted, since which one comes first depends on the order of the files. */
 const keyOf = (code: string, target: string): string =>
   `${code} ${code === 'supersede-cycle' ? target.split(' ').sort().join(' ') : target}`
 
@@ -30,7 +30,7 @@ export const keyOfEntry = ({ code, target }: BaselineEntry): string => keyOf(cod
 const groupByKey = (diagnostics: Diagnostic[]) =>
   groupBy(diagnostics, ({ code, target }) => keyOf(code, formatTarget(target)))
 
-/** Also sorts them. */
+/** Applies the config's severities, drops the rules that are off, and sorts the diagnostics by place. */
 export function applySeverities(diagnostics: Diagnostic[], { rules }: Config): Diagnostic[] {
   return diagnostics
     .flatMap((diagnostic) => {
@@ -47,8 +47,9 @@ export function toBaseline(diagnostics: Diagnostic[]): BaselineEntry[] {
 }
 
 /**
- * `unchecked` are the codes that this run didn't look for: their absence fixes nothing. `isChanged` is asked only where
- * there are more diagnostics than an entry accepts, to tell which are the new ones.
+ * Removes the diagnostics that the baseline accepts. `unchecked` are the codes that this run didn't look for, so their
+ * entries don't count as fixed. Where there are more diagnostics than an entry accepts, `isChanged` tells which are
+ * new.
  */
 export function applyBaseline(
   diagnostics: Diagnostic[],
@@ -83,7 +84,10 @@ export function applyBaseline(
   }
 }
 
-/** For a reader who sees only some places, as in a diff or an editor: adds the accepted ones that may be the new one. */
+/**
+ * Adds the accepted diagnostics that may be the new one. A diff or an editor shows only some places, and could
+ * otherwise miss the diagnostic that was picked for reporting.
+ */
 export function withAlike(diagnostics: Diagnostic[]): Diagnostic[] {
   const advice = 'The baseline accepts fewer of these than there are now, and this may be the new one.'
   const alike = new Set(diagnostics.flatMap((diagnostic) => diagnostic.alike ?? []))

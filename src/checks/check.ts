@@ -23,7 +23,7 @@ export interface Check<Code extends string = string, Name extends InputName = In
   rules: Rule<Code>[]
   /** All that `run` may look at. Its results are cached until one of these changes. */
   reads: Name[]
-  /** Set if it finds nothing without a date, so that a baseline's entries for it are not taken for fixed. */
+  /** Set if it only runs with a date. Without one, its baseline entries then don't count as fixed. */
   needsDate?: true
   run(input: Pick<CheckInput, NoInfer<Name>>): Iterable<Diagnostic>
 }
@@ -32,7 +32,7 @@ export const defineCheck = <const Code extends string, const Name extends InputN
   check: Check<Code, Name>,
 ): Check<Code> => check
 
-/** Leaves out those that can't be read, and those of another project, which checks them against its own files. */
+/** The artifacts to check: not those with unreadable frontmatter, nor those that another project owns and checks. */
 export const ownArtifacts = ({ artifacts }: Graph): Artifact[] =>
   artifacts.filter(({ external, damaged }) => !external && !damaged)
 
@@ -40,7 +40,7 @@ export const ownArtifacts = ({ artifacts }: Graph): Artifact[] =>
 export const aboutArtifact = (rule: Rule, artifact: Artifact, message: string, suggestion?: string): Diagnostic =>
   diagnose(rule, rangeOfId(artifact), { target: { name: artifact.id }, message, suggestion })
 
-/** An ID that comes from the file's name is not in its text, and has the place 1:1. */
+/** The range of an artifact's ID. It is empty, at 1:1, if the ID comes from the file's name. */
 export const rangeOfId = ({ file, id, idAt }: Artifact): Range => rangeIn(file, idAt, idAt.line > 1 ? id : '')
 
 /** A diagnostic at a value in an artifact's frontmatter. */

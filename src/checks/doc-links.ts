@@ -45,6 +45,6 @@ export const docLinkCheck = defineCheck({
   },
 })
 
-/** A Markdown link must work on GitHub too. */
+/** GitHub's anchor for a section, so that a suggested Markdown link works there too. */
 const slugOf = ({ outline }: Artifact, name: string): string =>
   outline.sections.find((section) => section.name === name)?.slug ?? name

@@ -33,7 +33,10 @@ export const fieldCheck = defineCheck({
   },
 })
 
-/** Files in one folder that their own tool knows by the same name. All are read, each under an ID of its own. */
+/**
+ * Warns of files in one folder that have the same number, such as two ADRs `0002`. Each is still read, with a longer
+ * ID.
+ */
 function* checkNumbers(artifacts: Artifact[]): Generator<Diagnostic> {
   const aliased = artifacts.filter(({ aliases }) => aliases?.length)
   const groups = groupBy(aliased, ({ file, aliases }) => parentOf(file) + aliasKey(aliases![0]!))

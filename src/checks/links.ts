@@ -63,7 +63,7 @@ function* checkFrontmatterLinks(input: LinkInput): Generator<Diagnostic> {
             ...(UNFOLLOWED_KEYS.includes(link.key) ? [] : checkRetirement(written, found, input)),
             ...checkType(written, found, `"${link.key}"`, LINK_KEYS[link.key]),
           ]
-    // Another tool's file is not ours to fail a build for.
+    // A mistake in another tool's file is only a warning, so that it fails no build.
     for (const diagnostic of diagnostics) yield from.preset ? { ...diagnostic, severity: 'warning' } : diagnostic
   }
 }
@@ -75,7 +75,7 @@ export function* checkAnnotations(annotations: ResolvedAnnotation[], input: Anno
     if (found.kind === 'artifact') {
       yield* checkSection(written, found, input)
       yield* checkRetirement(written, found, input)
-      // The config has one key for targets of every type.
+      // The config uses `specs` for targets of every type, so the type is not checked there.
       if (!annotation.inConfig) yield* checkType(written, found, input.config.prefix + tag, TAGS[tag])
     } else if (found.kind === 'none' && ifUnresolved === 'error') {
       yield brokenLink(BROKEN_ANNOTATION, written, found, input)
@@ -86,7 +86,7 @@ export function* checkAnnotations(annotations: ResolvedAnnotation[], input: Anno
   }
 }
 
-/** The `path` of a reference. It is never copied, so it may name a folder, or a file that git ignores. */
+/** Checks the `path` of each reference. The file is never copied, so it may be a folder, or ignored by git. */
 function* checkPointers(input: LinkInput): Generator<Diagnostic> {
   const { graph } = input
   for (const reference of ownArtifacts(graph)) {
@@ -174,8 +174,8 @@ function* checkType(
   allowed: ArtifactType[],
 ): Generator<Diagnostic> {
   const { id, type, preset } = artifact
-  // Another tool's plan, such as the design of an OpenSpec change, fits every key as a document does. So does a norm
-  // that is known by its path, such as CONTRIBUTING.md: links to it may be older than its source.
+  // Plain documents are allowed under every key. So are another tool's plans, such as the design of an OpenSpec change,
+  // and norms whose ID is their path, such as CONTRIBUTING.md, which may have been linked before it became a source.
   const isDocument = type === 'doc' || (preset !== undefined && (type === 'plan' || id === artifact.file))
   if (allowed.length === 0 || isDocument || allowed.includes(type)) return
   yield diagnose(WRONG_TYPE, at, {
@@ -184,7 +184,7 @@ function* checkType(
   })
 }
 
-/** Why a target that someone typed leads nowhere, in the words that `check` would use. Nothing if it resolves. */
+/** The diagnostic that `check` would give for a target that someone typed, or undefined if it resolves. */
 export function explainBrokenTarget(text: string, found: Resolution, graph: Graph): Diagnostic | undefined {
   const input = { graph, nearMisses: createNearMisses(graph) }
   const written = { text, at: rangeIn('') }

@@ -43,7 +43,10 @@ export const reachCheck = defineCheck({
   },
 })
 
-/** Another tool's files start out with no links. So they share one note, unless the config asks for the rule. */
+/**
+ * Another tool's files start out with no links, so each preset's files share one diagnostic instead of getting one
+ * each, unless the config sets the rule's severity.
+ */
 const groupBySource = (artifacts: Artifact[], { code }: Rule, { rules }: Config): Iterable<Artifact[]> =>
   groupBy(artifacts, (artifact) => (rules[code] ? artifact : (artifact.preset ?? artifact))).values()
 

@@ -15,7 +15,7 @@ export const reviewCheck = defineCheck({
     for (const [name, links] of groupByTarget(graph)) {
       const { to, section } = links[0]!
       if (accepted.get(idKey(name))?.includes(fingerprint(links[0]!)) !== false) continue
-      // A link in the config stands in one place, however many files it describes.
+      // A link in the config is listed once, however many files it matches.
       const written = new Map(links.map((link) => [link.annotation.inConfig ?? link, link]))
       const [first, ...others] = Array.from(written.values(), ({ file, annotation }) => rangeOfTarget(file, annotation))
       yield diagnose(STALE_LINK, first!, {

@@ -13,14 +13,14 @@ export const successionCheck = defineCheck({
   run: ({ graph }) => findCycles(graph.links),
 })
 
-/** Each circle is reported once, at the link that closes it. */
+/** Reports each cycle once, at the link that closes it. */
 function* findCycles(links: ResolvedLink[]): Generator<Diagnostic> {
   const steps = groupBy(listSuccessions(links), ({ newer }) => newer)
   const visited = new Set<Artifact>()
 
   for (const start of steps.keys()) {
     if (visited.has(start)) continue
-    // A stack of its own, since a chain may be longer than the call stack is deep.
+    // A depth-first search with an explicit stack, since a long chain could overflow the call stack.
     const trail = [{ artifact: start, next: 0 }]
     const onTrail = new Map([[start, 0]])
     for (let top = trail.at(-1); top; top = trail.at(-1)) {
