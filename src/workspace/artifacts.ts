@@ -16,11 +16,11 @@ export interface ArtifactFiles {
   documents: Documents
   /** One for each file that has been read so far. */
   digests: string[]
-  /** Whether `documents` has looked for a path that is no project file, so that a result depends on more than those. */
+  /** Whether `whyAbsent` has been called. The result then depends on more than the project's files. */
   hasLookedOutside: () => boolean
 }
 
-/** Adds what is wrong with a file to `diagnostics`, whenever that is read. */
+/** Reads all artifacts. Errors in a file are added to `diagnostics` when it is read, which for a document is later. */
 export function readArtifacts(
   files: Files,
   parsing: Parsing,

@@ -7,6 +7,7 @@ import { readIfThere, realPath, statIfThere } from './disk.ts'
 import { findSharedFolder } from './own-folders.ts'
 import { giveToFolderOwner, makeFolder } from './ownership.ts'
 
+/** How long a failing rename is retried. A guess. */
 const RETRY_MS = 2000
 
 /** On Windows, a virus scanner or an indexer that has a file open makes a rename fail for a moment. */
@@ -18,6 +19,9 @@ function retryingRename(action: () => void): void {
 
 export const movePath = (from: string, to: string): void => retryingRename(() => renameSync(from, to))
 
+/**
+ * While `replaceFile` runs, a note file named by this prefix and the process ID holds the path that is being written.
+ */
 const NOTE_PREFIX = 'writing-'
 
 interface ReplaceOptions {
@@ -26,7 +30,10 @@ interface ReplaceOptions {
   beforeRename?: () => void
 }
 
-/** A reader sees the old content or the new, never half. The file keeps its owner and its mode. */
+/**
+ * Replaces a file by writing a temporary one (the draft) and renaming it, so that a reader never sees half of it. The
+ * file keeps its owner and mode.
+ */
 export function replaceFile(
   root: string,
   path: string,
@@ -37,7 +44,8 @@ export function replaceFile(
   const note = notes && join(notes, NOTE_PREFIX + process.pid)
   try {
     if (note) writeFileSync(note, realPath(path))
-    // write-file-atomic 7 calls `writeSync` once, and on a full disk would rename a draft that is cut short.
+    // write-file-atomic 7.0 calls `writeSync` once and ignores its result (lib/index.js), so on a full disk it would
+    // rename a truncated draft. It is therefore given no content, and this callback writes the draft instead.
     const tmpfileCreated = (draft: string) => {
       writeFileSync(draft, content, { flush: fsync })
       giveToFolderOwner(draft)
@@ -49,7 +57,7 @@ export function replaceFile(
   }
 }
 
-/** Removes the draft of each process that was killed in `replaceFile`, which its note leads to. */
+/** Removes the drafts left by processes that were killed during `replaceFile`. Their notes say where to look. */
 export function removeAbandonedDrafts(root: string): void {
   const notes = findSharedFolder(root)
   if (!notes) return
@@ -59,7 +67,8 @@ export function removeAbandonedDrafts(root: string): void {
     const [path, since] = [readIfThere(note), statIfThere(note)?.mtimeMs ?? Infinity]
     const siblings =
       path && statIfThere(dirname(path)) ? readdirSync(dirname(path)).map((other) => join(dirname(path), other)) : []
-    // A draft has its file's name, a dot and a number. A file of the user's with such a name is older than the note.
+    // write-file-atomic 7.0 names a draft `FILE.NUMBER` (`getTmpname` in lib/index.js). A user's own file with such a
+    // name is recognised by being older than the note.
     const isDraft = (other: string) =>
       other.replace(/\.\d{4,10}$/, '') === path && other !== path && statSync(other).mtimeMs >= since
     for (const draft of siblings.filter(isDraft)) rmSync(draft, { force: true })

@@ -1,10 +1,13 @@
-// A repository's other worktrees hold the same project, in another state.
+// Finds the same project in the repository's other git worktrees.
 import { existsSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { getOrCreate } from '../model/maps.ts'
 import { findCommonFolder, findTop } from './git/run.ts'
 
-/** Gives the project's root in the checkout that a path lies in. Nothing for a path outside its repository. */
+/**
+ * Returns a function that maps a path to the project's root in that path's worktree, or to undefined if the path is not
+ * in this repository.
+ */
 export function createCheckoutFinder(root: string): (path: string) => string | undefined {
   const ownTop = findTop(root)
   const repositories = new Map<string, string | undefined>()

@@ -1,5 +1,5 @@
-// The one place that changes the config's text. An edit keeps every other character, and is read back: if the config
-// would then mean anything but what was asked for, there is no edit.
+// The only code that adds to the config or removes from it. An edit keeps every other character. The result is parsed
+// again, and the edit is abandoned unless it means exactly what was asked for.
 import { isDeepStrictEqual } from 'node:util'
 import type { Node } from 'yaml'
 import type { Config, Source } from '../model/config.ts'
@@ -15,7 +15,7 @@ export interface LinkEntry {
   specs: string[]
 }
 
-/** A list gains the items, and is written even if there are none. `capture` and `outDir` replace what is there. */
+/** List items are appended, and an empty list still adds its key. `capture` and `outDir` replace the current value. */
 export type ConfigAdditions = Partial<Pick<Config, 'agents' | 'sources' | 'outDir'>> & {
   links?: LinkEntry[]
   capture?: true
@@ -41,7 +41,7 @@ function toYaml({ agents, sources, links, capture, outDir }: ConfigAdditions) {
   return { lists: Object.entries(lists), values: Object.entries(values) }
 }
 
-/** The additions as a config of their own, for a person to merge in. */
+/** The additions as YAML text, for a person to merge in by hand. */
 export function printAdditions(additions: ConfigAdditions): string {
   const { lists, values } = toYaml(additions)
   return [
@@ -50,7 +50,7 @@ export function printAdditions(additions: ConfigAdditions): string {
   ].join('\n')
 }
 
-/** What a config means, without the places of its links, which an added line moves. Nothing if it is not valid. */
+/** Parses a config for comparing, so without the positions of its links. Returns undefined if it is not valid. */
 function readSettings(text: string): (Omit<Config, 'links'> & { links: LinkEntry[] }) | undefined {
   try {
     const { config } = parseConfig(normalizeText(text))
@@ -65,7 +65,7 @@ function readSettings(text: string): (Omit<Config, 'links'> & { links: LinkEntry
   }
 }
 
-/** Nothing if the YAML has a layout that this can't edit. */
+/** The config's new text, or undefined if its YAML has a layout that this can't edit. */
 export function addToConfig(text: string, additions: ConfigAdditions): string | undefined {
   const [before, added] = [text, printAdditions(additions)].map(readSettings)
   if (!before || !added) return undefined
@@ -83,12 +83,15 @@ export function addToConfig(text: string, additions: ConfigAdditions): string | 
   return isDeepStrictEqual(readSettings(edited), expected) ? edited : undefined
 }
 
-/** Takes a path or a target out of `links`. An entry that is left with no path or no target goes too. Nothing if the YAML has a layout that this can't edit. */
+/**
+ * Removes a path or a target from `links`, and the whole entry if that leaves it without one. Returns undefined if the
+ * YAML has a layout that this can't edit.
+ */
 export function dropFromLinks(text: string, key: keyof LinkEntry, value: string): string | undefined {
   const { isMap, isScalar, isSeq } = yaml()
   const links = readSettings(text)?.links ?? []
   const index = links.findIndex((link) => link[key].includes(value))
-  // It has gone with its entry.
+  // An earlier call may already have removed the whole entry.
   if (index < 0) return text
 
   const rest = links[index]![key].toSpliced(links[index]![key].indexOf(value), 1)

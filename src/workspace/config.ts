@@ -32,7 +32,7 @@ const addSourcePaths: Setter = (config, field) => config.sourcePaths.push(...asG
 
 export const SETTINGS: Record<string, Setter> = {
   out_dir: (config, field) => (config.outDir = asText(field).replaceAll('\\', '/')),
-  // Only checked here: cache-dir.ts reads it. As a part of `Config`, it would change the digest in `index.json`.
+  // Only validated here; cache-dir.ts reads it. As a part of `Config`, it would change the digest in `index.json`.
   cache_dir: (_, field) => asText(field),
   'project.source_paths': addSourcePaths,
   'paths.source': addSourcePaths,
@@ -89,7 +89,7 @@ export const SETTINGS: Record<string, Setter> = {
   links: (config, { value }, unknown) => (config.links = itemsOf(value).map((item) => readLink(item, unknown))),
 }
 
-/** Keys of the original Contextia tool, whose config files open here as they are. */
+/** Keys of the original Contextia tool. They are ignored without a warning, so that its config files work unchanged. */
 export const FOREIGN_SETTINGS = [
   ...['version', 'project.name', 'project.languages', 'annotations.parser'],
   ...['approval', 'mcp', 'commits', 'output', 'baseline'],
@@ -109,7 +109,7 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
       const isGroup = keys.some((key) => key.startsWith(`${path}.`))
       if (isGroup) read(fieldsOf(field), `${path}.`)
       else if (keys.includes(path)) {
-        // An empty list is a value: it replaces a default.
+        // Empty values are skipped, except `always_sections: []`, which turns off the default.
         const isEmptyList = path === 'context.always_sections' && field.value.kind === 'list'
         if (isEmptyList || !isEmpty(field.value)) SETTINGS[path]!(config, field, unknown)
       } else if (!FOREIGN_SETTINGS.includes(path)) {
@@ -160,7 +160,7 @@ const someOf = <T extends string>(field: Field, choices: readonly T[]): T[] => [
 /** A single item may stand in place of a list. */
 export const itemsOf = (node: YamlNode): YamlNode[] => (node.kind === 'list' ? node.items : [node])
 
-/** The values of the keys that an item of the list `key` may have. */
+/** Reads one item of the list `key`: returns its fields in the order of `names`, and reports any other field. */
 function readItem(node: YamlNode, key: string, names: string[], unknown: ReportUnknown) {
   const fields = fieldsOf({ key, value: node })
   for (const field of fields) if (!names.includes(field.name)) unknown(field, names)

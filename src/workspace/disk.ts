@@ -1,4 +1,4 @@
-// Absolute paths on the real disk. The compiler reads through `Files` instead.
+// File operations on absolute paths of the real disk. The compiler reads through `Files` instead.
 import { readFileSync, realpathSync, rmdirSync, type Stats, statSync } from 'node:fs'
 import { basename, dirname, join, relative, sep } from 'node:path'
 import { foldersAbove } from '../model/paths.ts'

@@ -1,4 +1,4 @@
-// The one way in which a file of the user's is changed. A change is worked out in full before the disk is touched.
+// Plans and applies changes to the user's files. A change is worked out in full before the disk is touched.
 import { lstatSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { placeIn, type Position } from '../model/diagnostic.ts'
@@ -13,12 +13,12 @@ import { takeTurn } from './turns.ts'
 export interface FileChange {
   /** Root-relative, as the disk spells it. */
   file: string
-  /** Nothing where the file does not exist. */
+  /** The file's bytes before and after. Undefined means that the file does not exist. */
   before: Buffer | undefined
   after: Buffer | undefined
 }
 
-/** Gets every character of a file, or nothing if there is no file. Gives the same, or throws an `EditRefusal`. */
+/** Maps a file's exact text to its new text; undefined stands for no file. It may throw an `EditRefusal`. */
 export type FileEdit = (text: string | undefined) => string | undefined
 
 /** Why a file is left alone. */
@@ -36,7 +36,10 @@ export const lineEndOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ??
 export const planChange = (root: string, file: string, edit: FileEdit, at?: Position): FileChange =>
   planChangeOf(file, readBytes(join(root, file)), edit, at)
 
-/** The file keeps its encoding, so every byte that the edit doesn't touch stays as it is. `at` is the place of a refusal. */
+/**
+ * Plans an edit of the given bytes. The file keeps its encoding, so bytes outside the edit stay as they are. `at` is
+ * the position to report if the edit is refused.
+ */
 export function planChangeOf(file: string, before: Buffer | undefined, edit: FileEdit, at?: Position): FileChange {
   const refuse = (cause: string) => new EditRefusal(cause, placeIn(file, at))
   const encoding = before ? detectEncoding(before) : 'utf-8'
@@ -95,15 +98,16 @@ export interface Reading {
 }
 
 /**
- * For changes that were worked out from a whole project. Their `before` was read later than that, so it would not show
- * a save in between. A time in the future comes from another machine's clock, and says nothing.
+ * Throws if the file has been saved since the project was read. A change's `before` is read later than the project, so
+ * comparing bytes would miss a save in between. A time in the future comes from another machine's clock, and is
+ * ignored.
  */
 function requireUnsavedSince({ root, readAt }: Reading, { file }: FileChange): void {
   const changedAt = Math.floor(statIfThere(join(root, file))?.ctimeMs ?? 0)
   if (changedAt > readAt && changedAt <= Date.now()) throw new ConcurrentChange(file)
 }
 
-/** Makes all the changes and then the moves, or none: if a step fails, those before it are taken back. */
+/** Makes all the changes and then the moves, or none: if a step fails, those before it are undone. */
 export function applyAll(reading: Reading, changes: FileChange[], moves: Change[] = []): void {
   const { root } = reading
   const undos: { file: string; undo: () => void }[] = []
@@ -148,12 +152,12 @@ function succeeds(action: () => void): boolean {
   }
 }
 
-/** The system's `rename` would replace a file that has appeared at the new place. */
+/** Moves a file unless the destination exists, which the system's `rename` would overwrite. */
 function moveToFreePlace(root: string, from: string, to: string): void {
   const [source, target] = [join(root, from), join(root, to)]
   makeFolder(dirname(target))
   const found = lstatSync(target, { throwIfNoEntry: false })
-  // Where letter case doesn't count, a change of case finds the file itself.
+  // On a case-insensitive file system, a change of letter case finds the file itself at the destination.
   if (found && found.ino !== lstatSync(source).ino) throw new ConcurrentChange(to)
   movePath(source, target)
 }

@@ -1,4 +1,5 @@
-// What root makes in a user's project, as from a container, must stay the user's to change and to delete.
+// When running as the root user, as in a container, gives new files and folders to the owner of the folder around them,
+// so that the user can still change and delete them.
 import { lchownSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { statIfThere } from './disk.ts'
@@ -13,7 +14,7 @@ export function giveToFolderOwner(path: string): void {
   }
 }
 
-/** Makes the folders above it too. `mode` is only for the innermost. */
+/** Creates a folder and its missing parents. `mode` applies only to the innermost. */
 export function makeFolder(path: string, mode?: number): void {
   if (statIfThere(path)?.isDirectory()) return
   if (!statIfThere(dirname(path)) && dirname(path) !== path) makeFolder(dirname(path))

@@ -1,4 +1,5 @@
-// The project as it was before some change: today's files, with that change taken back.
+// The project as it was before some change: today's files, with the earlier contents of the changed ones laid over
+// them.
 import { join } from 'node:path'
 import { ContextiaError } from '../model/error.ts'
 import { lazy } from '../model/maps.ts'
@@ -12,26 +13,26 @@ import { overlayFiles } from './overlay.ts'
 import type { Project } from './project.ts'
 
 export interface Past {
-  /** It is compiled when it is first asked for. */
+  /** Compiled at first use. */
   readonly project: Project
-  /** Added and removed files are among them, and both names of one that has moved. */
+  /** The changed files, including added and removed ones, and both names of one that has moved. */
   changed: Set<string>
   /** The earlier bytes of each changed file. `null` if it did not exist. */
   contents: Contents
-  /** The new name of each file that git takes for moved, by its old one. */
+  /** The new path of each file that git detects as moved, by its old path. */
   moves: Map<string, string>
 }
 
 /** The project where this branch began. */
 export interface BranchPast extends Past {
   base: Base
-  /** What could not be taken back. */
+  /** Messages about what could not be restored, such as a submodule that lacks its earlier commit. */
   notes: string[]
 }
 
 type Contents = Map<string, Buffer | null>
 
-/** `when` names that time in an error. */
+/** `when` describes the earlier state in an error message, as in "at main". */
 export function createPast({ root, files, layout }: Project, contents: Contents, when: string): Past {
   const load = lazy(() => {
     const onDisk = Array.from(contents, ([file, bytes]) => {
@@ -58,7 +59,10 @@ export function loadPast(project: Project, ref: string | undefined): BranchPast 
   const contents: Contents = new Map()
   const notes: string[] = []
 
-  /** `folder` is empty for the project's own repository, and ends in `/` for a submodule. */
+  /**
+   * Adds the contents that the changed files had at `commit`. `folder` is empty for the project's own repository, and
+   * ends in `/` for a submodule.
+   */
   function takeBack(folder: string, commit: string, outerFolders: string[]): void {
     const repository = join(root, folder)
     const changed = new Set(filesChangedSince(repository, commit, outerFolders))

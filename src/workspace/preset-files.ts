@@ -18,7 +18,10 @@ import { type FileList, isSynced } from './file-list.ts'
 import { type Files, readText } from './files.ts'
 import { listBelow } from './walk.ts'
 
-/** Adds the folders that it enters to `list`, but nothing to its `files`: being read makes no file the project's. */
+/**
+ * Records in `list` the folders that it enters, but does not add to `list.files`: a source's file may be ignored by git
+ * or lie outside the root, and is then not a project file.
+ */
 export function listPresetFiles(files: Files, sources: Source[], list: FileList): PresetFile[] {
   const found = new Map<string, PresetFile>()
   for (const source of inClaimOrder(sources)) {
@@ -37,7 +40,10 @@ export function listPresetFiles(files: Files, sources: Source[], list: FileList)
   return relateFiles(places, createSettingsReader(files, list), realPath)
 }
 
-/** A guide may be a symlink to AGENTS.md, or a `rules/` folder the target of `.claude/rules`. It then counts once. */
+/**
+ * Drops a `conventions` file that is, through a symlink, the same as another source's file: a guide may link to
+ * AGENTS.md, or `.claude/rules` to a `rules/` folder.
+ */
 function dropLinkedGuides(places: PresetFile[], { actual }: FileList): PresetFile[] {
   const isGuide = ({ source }: PresetFile) => source.preset === 'conventions'
   const realFile = ({ file }: PresetFile) => actual.get(file) ?? file
@@ -60,19 +66,19 @@ function listSource(files: Files, source: Source, list: FileList): string[] {
     return [folder]
   }
   if (files.info(folder)?.kind !== 'folder') {
-    // A tool may make its folder only with the first spec.
+    // A tool may not create its folder until the first spec, so that is no error if its outer file exists.
     if (outer.length === 0) list.diagnostics.push(missingSource(folder))
     return outer
   }
   const all = (skipsIgnored ? listUnignored : listWithSymlinks)(files, folder && `${folder}/`, list)
   const own = all.filter((file) => isPresetFile(source, file))
-  // A wrong preset, or a path one level off, would otherwise load nothing without a word.
+  // A wrong preset, or a path that is one level off, would otherwise silently load nothing.
   if (!projectFolder && own.length === 0 && all.some(isArtifactName))
     list.diagnostics.push(unfitSource(folder, source.preset))
   return [...own, ...outer]
 }
 
-/** One file or none. Like the others, it may not lie behind a symlink that leaves the project. */
+/** The preset's `outerFile`, as a list of one or none. It may not lie behind a symlink that leaves the project. */
 function findOuterFile(files: Files, source: Source, list: FileList): string[] {
   const candidates = presetOf(source).outerFile?.(source) ?? []
   const file = candidates.find((path) => files.info(path)?.kind === 'file' && !isOutside(files.resolve(path)))
@@ -89,20 +95,25 @@ const createSettingsReader =
       return text === undefined ? undefined : parse(text)
     } catch (error) {
       if (!(error instanceof ParseError)) throw error
-      // Another tool's file is not ours to fail a build for.
+      // A mistake in another tool's file is only a warning, so that it fails no build.
       list.diagnostics.push({ ...fromParseError(file, error), severity: 'warning' })
       return undefined
     }
   }
 
-/** The project's own list adds the symlinks that stay within the root, since it has checked them. */
+/**
+ * The files below a folder. Symlinks come from the project's file list, which has checked that they stay in the root.
+ */
 function listWithSymlinks(files: Files, folder: string, list: FileList): string[] {
   const plain = listBelow(files, folder, list)
   const known = new Set(plain.map((file) => file.normalize()))
   return [...plain, ...list.files.filter((file) => file.startsWith(folder) && !known.has(file))]
 }
 
-/** A documentation site keeps its build beside its pages, so ignored files count only if the whole folder is ignored. */
+/**
+ * The files below a folder, without the ignored ones, such as a documentation site's build. If all are ignored, all
+ * count.
+ */
 function listUnignored(files: Files, folder: string, list: FileList): string[] {
   const listed = list.files.filter((file) => file.startsWith(folder))
   const all = listed.length > 0 ? listed : listWithSymlinks(files, folder, list)

@@ -1,11 +1,11 @@
-// The versions of a record that a merge has left in conflict.
+// Reads both sides of a merge conflict in the baseline or the review record.
 import { join } from 'node:path'
 import { CONFLICT_MARKER } from '../parse/yaml.ts'
 import { readIfThere } from './disk.ts'
 import { readConflictStages } from './git/objects.ts'
 
 export interface Sides<T> {
-  /** What both started from. Only git knows it, and only until the file is added. */
+  /** The common ancestor. Only git's index has it, and only until `git add` marks the conflict as resolved. */
   base: T | undefined
   ours: T
   theirs: T
@@ -26,7 +26,9 @@ export function splitConflict(text: string): [ours: string, theirs: string] | un
   return [side('<'), side('=')]
 }
 
-/** `parse` is given the empty text for a base in which the file did not exist. */
+/**
+ * Reads the sides from git's index, or else from the conflict markers. A base that lacked the file is parsed as `''`.
+ */
 export function readSides<T>(root: string, file: string, parse: (text: string) => T): Sides<T> {
   const [base, ours, theirs] = readConflictStages(root, file)
   if (ours !== undefined && theirs !== undefined)

@@ -1,5 +1,5 @@
-// The two files that this tool writes into `.contextia/` for a team to commit. Both are sorted, with an entry a line,
-// so that they merge well.
+// The records: the baseline and the reviews, which this tool writes into `.contextia/` for a team to commit. Both are
+// sorted, with one entry per line, so that they merge well.
 import { join } from 'node:path'
 import type { BaselineEntry } from '../checks/baseline.ts'
 import type { Reviews } from '../graph/fingerprints.ts'
@@ -36,7 +36,10 @@ export interface Records {
   recordFaults: RecordFault[]
 }
 
-/** Neither record bears on a bundle, so a damaged one is read as empty, and one in conflict as both of its sides. */
+/**
+ * Never throws for a bad record, since bundles don't depend on them. A damaged one is read as empty, one with a merge
+ * conflict as the union of both sides, and the error is returned beside them.
+ */
 export function readRecords(read: Reader): Records {
   const recordFaults: RecordFault[] = []
   function readRecord<T>(file: string, command: string, parse: (text: string) => T, parseSide: (text: string) => T): T {
@@ -64,7 +67,7 @@ export function readRecords(read: Reader): Records {
   }
 }
 
-/** For what passes or fails a project, or rewrites its records. */
+/** Throws if a record is damaged or in conflict. Call it before passing or failing a project, or rewriting a record. */
 export function requireRecords({ recordFaults }: Records, isExcused?: (fault: RecordFault) => boolean): void {
   const fault = recordFaults.find((candidate) => !isExcused?.(candidate))
   if (fault) throw fault.error
@@ -73,7 +76,9 @@ export function requireRecords({ recordFaults }: Records, isExcused?: (fault: Re
 export const isInConflict = ({ recordFaults }: Records, file: string): boolean =>
   recordFaults.some((fault) => fault.file === file && fault.isConflict)
 
-/** The rows that can be made out, on both sides of any conflict. A merge may leave a comma too many or too few. */
+/**
+ * The valid rows from both sides of any conflict. Syntax errors are tolerated, since a merge may add or drop a comma.
+ */
 const parseRowsLoosely = <T>(file: string, text: string, key: string, isValid: (row: Row) => boolean): T[] =>
   (splitConflict(text) ?? [text]).flatMap((side) => {
     const record = jsonc().parse(side) as Row | null | undefined
@@ -108,14 +113,17 @@ const printRows = (key: string, rows: object[]): string =>
 function parseBaseline(text: string, parse = parseRows): BaselineEntry[] {
   const isValid = ({ code, target, count }: Row) =>
     typeof code === 'string' && typeof target === 'string' && Number.isInteger(count) && Number(count) >= 0
-  // A merge may leave an entry twice. The larger count stands.
+  // A merge may leave an entry twice. The one with the larger count is kept.
   const baseline = parse<BaselineEntry>(BASELINE_FILE, text, 'findings', isValid).sort((a, b) => a.count - b.count)
   return [...new Map(baseline.map((debt) => [`${debt.code} ${debt.target}`, debt])).values()]
 }
 
 export const parseBaselineSide = (text: string): BaselineEntry[] => (text ? parseBaseline(text, parseRowsLoosely) : [])
 
-/** Replaces a damaged baseline, but not one in a later format, which its team's newer tool needs. */
+/**
+ * Writes the baseline. It replaces a damaged one, but not one in a newer format, which a teammate's newer version
+ * needs.
+ */
 export function writeBaseline(root: string, baseline: BaselineEntry[]): void {
   const format = /"format"\s*:\s*(\d+)/.exec(readIfThere(join(root, BASELINE_FILE)) ?? '')?.[1]
   if (Number(format) > FORMAT) throw new ContextiaError(TOO_NEW, placeIn(BASELINE_FILE))

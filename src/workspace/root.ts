@@ -11,7 +11,10 @@ export function* foldersUpFrom(folder: string): Generator<string> {
   }
 }
 
-/** The nearest folder with a `.contextia/`, no higher than git's top level; else that; else where the search began. */
+/**
+ * The nearest folder with a `.contextia/`, looking no higher than git's top level. Failing that, git's top level, or
+ * else `start`.
+ */
 export function findRoot(start: string): string {
   const from = realPath(resolve(start))
   for (const folder of foldersUpFrom(from)) {
@@ -20,7 +23,7 @@ export function findRoot(start: string): string {
   return from
 }
 
-/** A root that is named is taken as it is. */
+/** The root that the user named, or else the one that `findRoot` finds. */
 export function resolveRoot(named: string | undefined, start: string = process.cwd()): string {
   if (named === undefined) return findRoot(start)
   const root = realPath(resolve(start, named))

@@ -10,7 +10,10 @@ import { type Files, readText } from './files.ts'
 
 type Matcher = (specifier: string) => string[]
 
-/** Applies the `paths` and `baseUrl` of the nearest tsconfig or jsconfig. `has` tells the project's files. */
+/**
+ * Resolves import aliases by the `paths` and `baseUrl` of the nearest tsconfig or jsconfig. `has` says whether a path
+ * is a project file.
+ */
 export function createAliasResolver(files: Files, has: (file: string) => boolean): ResolveAlias {
   const { root } = files
 
@@ -18,16 +21,17 @@ export function createAliasResolver(files: Files, has: (file: string) => boolean
     try {
       return getTsconfig().parseTsconfig(join(root, file))
     } catch {
-      // It may extend a package that is not installed yet. Its own options still hold.
+      // It may extend a package that is not installed yet. Then only its own options are used.
       return jsonc().parse(readText(files, file) ?? '') as TsConfigResult['config']
     }
   }
 
-  /** TypeScript reports a config that can't be used. Here it only has no aliases. */
+  /** An invalid config gives no aliases and no error: reporting it is TypeScript's job. */
   function readMatchers(file: string, followsReferences: boolean): Matcher[] {
     try {
       const config = readConfig(file)
-      // Bundlers accept a target without `./` where there is no `baseUrl`. get-tsconfig 4 would throw.
+      // Bundlers accept a target without `./` even if there is no `baseUrl`, but `createPathsMatcher` of get-tsconfig
+      // 4.14 throws "Non-relative paths are not allowed".
       for (const targets of Object.values(config.compilerOptions?.paths ?? {})) {
         for (const [index, target] of targets.entries()) if (!isAbsolute(target)) targets[index] = `./${target}`
       }

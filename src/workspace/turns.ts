@@ -1,5 +1,7 @@
-// Commands that change a project's files take turns. proper-lockfile, which guards the output folder, can't do this: it
-// renews a lock by a timer, and none fires during a synchronous command. So a claim here names its process instead.
+// A lock, so that only one command at a time changes a project's files. To hold it is to "have the turn", and each
+// process that wants it writes a claim file named after its host and process ID. proper-lockfile 4.1, which guards the
+// output folder, does not work here: it renews a lock on a timer (`update` in its README), and no timer fires during a
+// synchronous command.
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
@@ -8,19 +10,23 @@ import { isRunning } from './atomic-write.ts'
 import { statIfThere } from './disk.ts'
 import { findSharedFolder } from './own-folders.ts'
 
-/** A guess. It ends the wait for a killed process that can't be asked: one in a container, or one whose ID is in use again. */
+/**
+ * A claim older than this is ignored. That ends the wait for a killed process that can't be checked: one in another
+ * container, or one whose ID has been reused. A guess.
+ */
 const MAX_TURN_MS = 120_000
 const RETRY_MS = 40
 const SILENT_MS = 1000
 
 /**
- * Waits until no other process changes the project, and gives the function that ends the turn. A process that has the
- * turn may take it again. `onWait` is called once, if the wait takes a while. Where no claim can be stored, none waits.
+ * Waits for the lock, and returns the function that releases it. The process that holds it may take it again. `onWait`
+ * is called once, if the wait is long. If no claim file can be written, it goes ahead without the lock.
  */
 export function takeTurn(root: string, onWait?: (pid: number) => void): () => void {
   const folder = findSharedFolder(root)
   if (!folder) return () => undefined
-  // A container may see the same project under another path, so only a folder that projects share needs the root.
+  // A container may see the same project under another path, so the root is part of a claim's name only in a folder
+  // that several projects share.
   const prefix = folder.startsWith(join(root, 'node_modules')) ? 'turn-' : `turn-${digest(root)}-`
   const host = digest(hostname())
   const own = `${prefix}${host}.${process.pid}.${Math.round(performance.timeOrigin)}`
@@ -38,7 +44,8 @@ export function takeTurn(root: string, onWait?: (pid: number) => void): () => vo
     return undefined
   }
 
-  // Each process claims first and looks second, so of two that come at once, at least one sees the other and steps back.
+  // Each process writes its claim before it looks for others. Of two that start at once, at least one therefore sees
+  // the other, and withdraws to try again.
   for (const start = Date.now(); ;) {
     try {
       writeFileSync(join(folder, own), '')

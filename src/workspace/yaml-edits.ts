@@ -1,10 +1,11 @@
-// Edits of a YAML text that keep every other character. YAML has more layouts than these know, so read the result back.
+// Edits YAML text in place, keeping every other character. Not every YAML layout is handled, so the caller must parse
+// the result to check it.
 import type { Node, Pair, YAMLSeq } from 'yaml'
 import { yaml } from '../model/libraries.ts'
 import { spliceText } from '../parse/text-edits.ts'
 import { lineEndOf } from './edits.ts'
 
-/** `yaml` takes a lone CR for no line end. Offsets stay the same. */
+/** `yaml` 2.9 does not treat a lone CR as a line end, so it becomes LF. Offsets stay the same. */
 const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, '\n')
 
 export function findKey(text: string, key: string): Pair<Node, Node | null> | undefined {
@@ -14,7 +15,7 @@ export function findKey(text: string, key: string): Pair<Node, Node | null> | un
   return contents.items.find((pair) => isScalar(pair.key) && String(pair.key.value).toLowerCase() === key)
 }
 
-/** `items` are in YAML's flow style. */
+/** Appends `items`, which are YAML in flow style, to the list under `key`. Adds the key if it is missing. */
 export function addItems(text: string, key: string, items: string[]): string {
   const { isMap, isScalar, isSeq, parseDocument } = yaml()
   const eol = lineEndOf(text)
@@ -50,7 +51,7 @@ export function addItems(text: string, key: string, items: string[]): string {
 }
 
 export function setValue(text: string, key: string, value: string): string {
-  // A new key goes where a list would, in any layout.
+  // `addItems` can add a key in any layout, so a missing key is added as an empty list and then given its value.
   const withKey = findKey(text, key) ? text : addItems(text, key, [])
   const [start, end] = findKey(withKey, key)?.value?.range ?? []
   if (start === undefined) return text

@@ -3,7 +3,10 @@ import { ContextiaError } from '../../model/error.ts'
 import { didYouMean } from '../../model/wording.ts'
 import { ask, demand } from './run.ts'
 
-/** A CI service's checkout has no `origin/HEAD` and no local branches, but may name the branch that is merged into. */
+/**
+ * The refs to try as the default branch. A CI checkout has no `origin/HEAD` and no local branches, but GitHub Actions
+ * and GitLab CI name a pull request's target branch in the environment.
+ */
 function listDefaultBranches(): string[] {
   const target = process.env.GITHUB_BASE_REF || process.env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME
   return [...(target ? [`origin/${target}`] : []), 'origin/HEAD', 'main', 'master', 'origin/main', 'origin/master']
@@ -16,7 +19,7 @@ const findCommit = (root: string, ref: string): string | undefined =>
   ref.startsWith('-') ? undefined : ask(root, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`)
 
 export interface Base {
-  /** As it was given, or the default branch. */
+  /** The ref that was given, or the default branch, or a remote's newer copy of either. */
   ref: string
   commit: string
 }
@@ -25,8 +28,8 @@ const isAncestor = (root: string, older: string, newer: string): boolean =>
   older !== newer && ask(root, 'merge-base', '--is-ancestor', older, newer) === ''
 
 /**
- * Where HEAD left a branch. A local branch that has not been pulled lies behind its copy on a remote, and would make
- * other people's commits look like this branch's. So the copy counts if HEAD left it later.
+ * The merge base of HEAD and `ref`. A local branch that has not been pulled is behind its remote copy, and would make
+ * other people's commits look like this branch's. So a remote copy is used if its merge base is later.
  */
 function findMergeBase(root: string, ref: string): Base | undefined {
   const commit = ref.startsWith('-') ? undefined : ask(root, 'merge-base', `${ref}^{commit}`, 'HEAD')
@@ -45,7 +48,7 @@ function findDefaultBase(root: string): Base | undefined {
   for (const ref of listDefaultBranches()) {
     const base = findMergeBase(root, ref)
     if (!base) continue
-    // In a fork, `origin` is the user's own copy, which seldom keeps up with the project.
+    // In a fork, `origin` is the user's own copy and is often behind, so `upstream` is used if its merge base is later.
     const name = ref === 'origin/HEAD' ? ask(root, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD') : undefined
     const upstream = name && findMergeBase(root, name.replace('origin/', 'upstream/'))
     return upstream && isAncestor(root, base.commit, upstream.commit) ? upstream : base
@@ -74,7 +77,9 @@ export function requireBase(root: string, ref: string | undefined): Base {
   return fail(`"${ref}" and HEAD have no commit in common.`, 'Name another.')
 }
 
-/** With no `ref` and no default branch it is the last commit, and before the first there is none. */
+/**
+ * Like `requireBase`, but with no `ref` and no default branch it returns HEAD, or undefined before the first commit.
+ */
 export function findBase(root: string, ref: string | undefined): string | undefined {
   demand(root, ['rev-parse', '--show-toplevel'])
   return ref === undefined ? (findDefaultBase(root)?.commit ?? findCommit(root, 'HEAD')) : requireBase(root, ref).commit

@@ -1,4 +1,4 @@
-// What other branches and worktrees hold, so that a new artifact takes a number that none of them has.
+// Reads the Markdown on other branches and worktrees, so that a new artifact gets a number that none of them has.
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isMarkdown } from '../../model/artifact.ts'
@@ -8,7 +8,7 @@ import { listMissing, readBlobs } from './objects.ts'
 import { demand, demandLines, findTop } from './run.ts'
 
 export interface BranchFile {
-  /** From the folder that was asked for. */
+  /** Relative to the folder that was asked for. */
   path: string
   /** Nothing if a partial clone lacks it. */
   text: string | undefined
@@ -30,7 +30,8 @@ function readCommitted(root: string, folders: string[]): BranchFile[] {
   const trees = [...new Set(found.filter((line) => !line.includes(' ')))]
   if (trees.length === 0) return []
 
-  // Most branches share most files, so each tree is listed by how it differs from the one before. That needs no contents.
+  // Most branches share most files, so each tree is listed as a diff against the one before. That reads no file
+  // contents.
   const [emptyTree] = demandLines(root, ['hash-object', '-t', 'tree', '--stdin'])
   const input = trees.map((tree, at) => `${trees[at - 1] ?? emptyTree} ${tree}\n`).join('')
   const diff = demand(findTop(root)!, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], { input }).toString()

@@ -8,10 +8,12 @@ import { type Hunk, parsePatch } from '../../parse/patch.ts'
 import { findBase } from './base.ts'
 import { ask, createRelativizer, demand, spawnGit, toFields } from './run.ts'
 
-/** Files committed since this branch left `ref`, staged, unstaged or untracked. Removed ones are among them. */
+/**
+ * The files changed since this branch left `ref`: committed, staged, unstaged or untracked. Deleted files count too.
+ */
 export const changedFiles = (root: string, ref?: string): string[] => filesChangedSince(root, findBase(root, ref))
 
-/** The same since a commit, or since the start. They lie below the root, or in one of `outerFolders`. */
+/** The files changed since the commit `base`, or all without one. It looks below the root and in `outerFolders`. */
 export function filesChangedSince(root: string, base: string | undefined, outerFolders: string[] = []): string[] {
   const relativize = createRelativizer(root)
   const inRepository = outerFolders.filter((folder) => ask(root, 'ls-files', '--error-unmatch', '--', folder))
@@ -34,7 +36,10 @@ export const PATCH_OPTIONS = [
   ...['--relative', '--no-color', '--no-ext-diff', '--no-textconv'],
 ]
 
-/** How each of `changedFiles` differs from where the branch left `ref`. A file that git shows no lines of has changed as a whole. */
+/**
+ * The hunks of each of `changedFiles`. A file without a line diff, such as an untracked one, gets one hunk for all of
+ * it.
+ */
 export function changedHunks(root: string, ref?: string): Map<string, Hunk[]> {
   const base = findBase(root, ref)
   const hunks = parsePatch(base ? demand(root, ['diff', ...PATCH_OPTIONS, '--no-renames', base, '--']).toString() : '')
@@ -42,9 +47,9 @@ export function changedHunks(root: string, ref?: string): Map<string, Hunk[]> {
   return new Map(filesChangedSince(root, base).map((name) => [name, hunks.get(name) ?? [whole]]))
 }
 
-/** Files that git takes for renamed between a commit and the disk. */
+/** The files that git detects as renamed between a commit and the disk. */
 export function movedFiles(root: string, commit: string): Change[] {
-  // git pairs only files that it knows of, so the untracked ones are announced in a copy of its index.
+  // git detects renames only among tracked files, so the untracked ones are added to a temporary copy of the index.
   const index = resolve(root, demand(root, ['rev-parse', '--git-path', 'index']).toString().trim())
   const scratch = mkdtempSync(join(tmpdir(), 'contextia-'))
   try {

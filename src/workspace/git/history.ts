@@ -1,19 +1,23 @@
-// Which files changed together. Only search and `suggest` ask, and both do without.
+// Reads from git which files changed together. Only search and `suggest` use this, and both work without it.
 import type { Commit } from '../../rank/co-change.ts'
 import type { Files } from '../files.ts'
 import type { Project } from '../project.ts'
 import { openSearchCache } from '../search-cache.ts'
 import { ask, spawnGit } from './run.ts'
 
+// Both limits are guesses.
 const MAX_COMMITS = 2000
 const TIMEOUT_MS = 10_000
-/** Where `git log` fails this often in a row, it is left alone for a while, or every answer would wait for it. Both are guesses. */
+/**
+ * After this many failures of `git log` in a row, it is not run again for `PAUSE_MS`, or every answer would wait for
+ * it. Both are guesses.
+ */
 const MAX_FAILURES = 3
 const PAUSE_MS = 10 * 60_000
-/** How long a server goes without asking git again. Starting git would be a large part of each answer's time. */
+/** How long a server reuses the history, since starting git would be a large part of each answer's time. A guess. */
 const REUSE_MS = 30_000
 
-/** One for each compiler, whose projects all share its `files`. */
+/** The last history read, for each compiler. The key is `files`, which all projects loaded by one compiler share. */
 const latest = new WeakMap<Files, { readAt: number; commits: Commit[] }>()
 
 /** The latest commits, newest first. None without git, outside a repository, and before the first commit. */
@@ -33,7 +37,7 @@ interface Log {
   readAt: number
 }
 
-// The first commit, which is all that a shallow clone may have, adds everything at once.
+// `--min-parents=1` skips the first commit, which adds all files at once. A shallow clone may have no other.
 const LOG = [
   ...['log', `--max-count=${MAX_COMMITS}`, '--no-merges', '--min-parents=1', '--format=%x01', '--name-status', '-z'],
   ...['--no-renames', '--no-show-signature', '--relative', 'HEAD', '--'],

@@ -1,10 +1,10 @@
-// Files as git has stored them.
+// Reads file contents from git's object store.
 import { ContextiaError } from '../../model/error.ts'
 import { listSome } from '../../model/wording.ts'
 import { decode } from '../../parse/encoding.ts'
 import { ask, createRelativizer, demand, demandLines, NOT_FETCHED, toFields } from './run.ts'
 
-/** A commit's files by their root-relative path, if `isWanted` by that. */
+/** The contents of a commit's files by root-relative path, for the paths that `isWanted` accepts. */
 export function readCommit(root: string, commit: string, isWanted: (file: string) => boolean): Map<string, Buffer> {
   const relativize = createRelativizer(root)
   const blobs = toFields(demand(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).flatMap((row) => {
@@ -32,7 +32,7 @@ export function readCommit(root: string, commit: string, isWanted: (file: string
   }
 }
 
-/** The IDs of what lies below some trees, and a partial clone lacks. */
+/** The IDs of the objects below these trees that a partial clone has not fetched. */
 export const listMissing = (root: string, trees: string[]): Set<string> =>
   new Set(
     demandLines(root, ['rev-list', '--objects', '--missing=print', '--stdin'], trees).flatMap((line) =>
@@ -40,7 +40,7 @@ export const listMissing = (root: string, trees: string[]): Set<string> =>
     ),
   )
 
-/** Each by its ID, or another name that git knows it by. Nothing for one that the clone lacks. */
+/** Reads blobs by ID, or by another name that git accepts. A blob that the clone lacks gives undefined. */
 export function readBlobs(root: string, names: string[]): (Buffer | undefined)[] {
   const input = names.map((name) => `${name}\n`).join('')
   const batch = demand(root, ['cat-file', '--batch=%(objectsize)'], { input })
@@ -53,14 +53,17 @@ export function readBlobs(root: string, names: string[]): (Buffer | undefined)[]
   })
 }
 
-/** The base, our side and theirs of a file that git holds to be in conflict. Each may be missing. */
+/** The base, "ours" and "theirs" versions of a file that has a merge conflict. Each may be missing. */
 export function readConflictStages(root: string, file: string): (string | undefined)[] {
   if (!ask(root, 'ls-files', '--unmerged', '--', file)) return []
   const names = [1, 2, 3].map((stage) => `:${stage}:./${file}`)
   return readBlobs(root, names).map((bytes) => bytes && decode(bytes))
 }
 
-/** The same for names such as `COMMIT:./file`. In a partial clone, git stops at one whose content it lacks. */
+/**
+ * Like `readBlobs`, for names such as `COMMIT:./file`. In a partial clone, git fails on a blob that it lacks, so the
+ * names are then read one at a time.
+ */
 export function readBlobsThatExist(root: string, names: string[]): (Buffer | undefined)[] {
   try {
     return names.length > 0 ? readBlobs(root, names) : []

@@ -11,12 +11,13 @@ export interface Removed {
   /** `to` is missing for a file that was deleted. */
   files: [from: string, to?: string][]
   names: RemovedName[]
-  /** Then the code that it deletes may live on in that dependency. */
+  /** If the commit also adds a dependency, the code that it deletes may have moved into that. */
   addsDependency: boolean
 }
 
+/** One step of history: a commit, or the uncommitted changes. */
 export interface Step {
-  /** Nothing for what is not committed yet. */
+  /** Unset for the uncommitted changes. */
   commit?: Commit
   /** The commit before it. */
   parent: string
@@ -25,7 +26,7 @@ export interface Step {
 export type Removal = Step & Removed
 
 const LANGUAGES = 'javascript typescript vue svelte python go rust java kotlin swift c csharp ruby php'.split(' ')
-/** The files whose lines are read. Tests and other projects' code define nothing that documents name. */
+/** The files whose diffs are searched for removed names. Tests and vendored code define nothing that documents name. */
 const PATHSPEC = [
   ...LANGUAGES.flatMap(extensionsOf).map((extension) => `*.${extension}`),
   ...[
@@ -44,7 +45,7 @@ const PATHSPEC = [
     `:!*/${folder}/*`,
   ]),
 ]
-/** A larger file is generated, and git then shows no lines of it. */
+/** Makes git treat a file over 300 KB as binary, and show no lines of it. Such a file is probably generated. */
 const SKIP_LARGE_FILES = ['-c', 'core.bigFileThreshold=300k']
 const NAMES = ['--name-status', '-z', '--relative', '--diff-filter=DR']
 const LINES = [...PATCH_OPTIONS, '--patch', '--diff-filter=DMR', '--', ...PATHSPEC]
@@ -79,7 +80,7 @@ function parseLines(patch: string): Omit<Removed, 'files'> {
   }
 }
 
-/** What the disk lacks that the last commit has. */
+/** What the uncommitted changes have removed. */
 export function readUncommitted(root: string, head: string): Removal {
   const changes = toFields(demand(root, ['diff', '--name-status', '-z', '--relative', '--no-renames', head, '--']))
   const deleted = changes.filter((_, at) => at % 2 === 1 && changes[at - 1] === 'D')
@@ -92,12 +93,17 @@ export function readUncommitted(root: string, head: string): Removal {
   }
 }
 
-/** As many commits as one git process is asked about. It bounds the memory, and paces the progress. */
+/**
+ * How many commits one git process is asked about. That bounds memory, and sets how often progress is reported. A
+ * guess.
+ */
 const BATCH = 100
-/** A clone that lacks the files of this many commits is taken to lack those of all the older ones. */
+/** Once the clone has lacked the contents of this many commits, the older ones are not tried. A guess. */
 const MAX_FAILURES = 20
 
-/** Gives a function that makes each step's diff, by its commit. It leaves out those that the clone lacks content for. */
+/**
+ * Returns a function that diffs each commit against its parent. It leaves out commits whose contents the clone lacks.
+ */
 function createDiffer(root: string, options: string[]): (steps: Required<Step>[]) => [id: string, diff: string][] {
   let failures = 0
   return function diffEach(steps): [string, string][] {
@@ -109,14 +115,16 @@ function createDiffer(root: string, options: string[]): (steps: Required<Step>[]
       const diffs = stdout.toString().split(/(?<![^\n\0])commit [\da-f]{40,64}(?=[\n\0])/)
       return steps.map(({ commit }, at) => [commit.id, diffs[at + 1] ?? ''])
     }
-    // git stops at such a commit, and does not say which it is.
+    // git fails at such a commit without saying which it is, so the batch is halved until it is found.
     if (steps.length === 1) failures++
     const half = steps.length >> 1
     return half > 0 ? [...diffEach(steps.slice(0, half)), ...diffEach(steps.slice(half))] : []
   }
 }
 
-/** `unread` is how many commits the clone lacks content for. What is read is kept in `cache`, by commit. */
+/**
+ * Reads what each step removed, and caches it by commit. `unread` counts the commits whose contents the clone lacks.
+ */
 export function readRemovals(
   root: string,
   steps: Required<Step>[],
@@ -127,7 +135,7 @@ export function readRemovals(
   const partial = new Map<string, Removed>()
   const diffNames = createDiffer(root, ['--find-renames', ...NAMES])
   const diffLines = createDiffer(root, ['--find-renames', ...LINES])
-  // Without the files' content, git can still tell those that moved unchanged.
+  // Without file contents, git can still detect the files that moved unchanged.
   const diffPlainly = createDiffer(root, ['--find-renames=100%', ...NAMES])
   for (let done = 0; done < missing.length; done += BATCH) {
     onBatch(done, missing.length)

@@ -1,4 +1,4 @@
-// The one place that starts git. Only commands and live answers ask it: nothing that is emitted may depend on it.
+// The only code that starts git. Only commands and live answers use it: no emitted file may depend on git.
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
@@ -6,9 +6,12 @@ import { ContextiaError } from '../../model/error.ts'
 import { realPath } from '../disk.ts'
 import { foldersUpFrom } from '../root.ts'
 
-/** Without optional locks, a question never gets in the way of a git command that the user runs meanwhile. */
+/** `--no-optional-locks` keeps a query from blocking a git command that the user runs at the same time. */
 const SETTINGS = ['--no-optional-locks', '-c', 'core.quotePath=false']
-/** A partial clone would otherwise fetch what it lacks. Older versions of git know only the second, a list of the allowed protocols. */
+/**
+ * Keeps a partial clone from fetching the objects that it lacks. For versions of git that don't know
+ * `GIT_NO_LAZY_FETCH`, the empty `GIT_ALLOW_PROTOCOL` forbids every transport.
+ */
 const NO_FETCHING = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' }
 const MAX_MESSAGE_LENGTH = 1000
 
@@ -17,7 +20,7 @@ export const spawnGit = (
   args: string[],
   options: Pick<SpawnSyncOptions, 'env' | 'input' | 'timeout'> = {},
 ): SpawnSyncReturns<Buffer> =>
-  // Not imported, since the hook seldom asks git, and would wait for the module at every call.
+  // Loaded here instead of imported: the hook seldom runs git, and would otherwise load the module at every call.
   process.getBuiltinModule('node:child_process').spawnSync('git', [...SETTINGS, ...args], {
     cwd: root,
     maxBuffer: 2 ** 30,
@@ -26,7 +29,7 @@ export const spawnGit = (
     env: { ...process.env, ...NO_FETCHING, ...options.env },
   })
 
-/** For a question to which "no" is an answer. */
+/** Runs git and returns its trimmed output, or undefined if it fails. */
 export function ask(root: string, ...args: string[]): string | undefined {
   const { status, stdout } = spawnGit(root, args)
   return status === 0 ? stdout.toString().trim() : undefined
@@ -34,7 +37,9 @@ export function ask(root: string, ...args: string[]): string | undefined {
 
 export const NOT_FETCHED = 'Contextia fetches nothing.'
 
-/** Throws with all that git has said, since its advice comes after the first line. */
+/**
+ * Runs git and returns its output. If it fails, throws with all of git's message, whose advice follows the first line.
+ */
 export function demand(...[root, args, options]: Parameters<typeof spawnGit>): Buffer {
   const { error, status, stdout, stderr } = spawnGit(root, args, options)
   if (error) throw new ContextiaError(`This needs git, which could not be run: ${error.message}`)
@@ -45,7 +50,7 @@ export function demand(...[root, args, options]: Parameters<typeof spawnGit>): B
     .replace(/\s*\n\s*/g, ' ')
     .slice(0, MAX_MESSAGE_LENGTH)
   const failure = `git ${args.find((arg) => !/^-|=/.test(arg))} failed: ${said}`
-  // Git translates its messages, so a partial clone is told by its config.
+  // git translates its messages, so a partial clone is recognised by its config instead.
   const isPartial = ask(root, 'config', '--get-regexp', '^remote\\..*\\.promisor$', 'true') !== undefined
   throw new ContextiaError(
     isPartial
@@ -54,16 +59,19 @@ export function demand(...[root, args, options]: Parameters<typeof spawnGit>): B
   )
 }
 
-/** For a command that reads lines and prints lines. */
+/** Runs git with `lines` as its input, and returns the lines of its output. */
 export const demandLines = (root: string, args: string[], lines: string[] = []): string[] =>
   demand(root, args, { input: lines.map((line) => `${line}\n`).join('') })
     .toString()
     .split('\n')
     .filter(Boolean)
 
+/** Splits the output of a git command that was run with `-z`. */
 export const toFields = (output: Buffer): string[] => output.toString().normalize('NFC').split('\0').filter(Boolean)
 
-/** The top folder of the checkout that a path lies in. It asks no git, which may be missing or refuse the folder. */
+/**
+ * The top folder of the checkout that holds a path. It does not run git, which may be missing or distrust the folder.
+ */
 export const findTop = (path: string): string | undefined =>
   [...foldersUpFrom(realPath(path))].find((folder) => existsSync(join(folder, '.git')))
 
@@ -75,7 +83,7 @@ export const findCommonFolder = (top: string): string | undefined =>
 export const currentBranch = (root: string): string | undefined =>
   ask(root, 'symbolic-ref', '--quiet', 'HEAD')?.replace(/^refs\/heads\//, '')
 
-/** Turns a path from the top of the repository into one from the root. */
+/** Returns a function that makes a path relative to the project's root instead of the top of the repository. */
 export function createRelativizer(root: string): (path: string) => string {
   const prefix = demand(root, ['rev-parse', '--show-prefix']).toString().trim().normalize()
   return (path) => (prefix ? posix.relative(`/${prefix}`, `/${path}`) + (path.endsWith('/') ? '/' : '') : path)
