@@ -1,4 +1,5 @@
-// What a branch has changed, as places in files, and what it has taken away.
+// Turns a branch's changes into the subject of a request for context: the changed lines, and the links that it removed
+// or broke.
 import { isMarkdown, type Span } from '../model/artifact.ts'
 import { formatPlace, type Place } from '../model/diagnostic.ts'
 import { ContextiaError } from '../model/error.ts'
@@ -30,7 +31,10 @@ export function addChanges(project: Project, subject: Subject, ref: string | und
   return { files: [...new Set([...subject.files, ...places.keys()])], places, removals }
 }
 
-/** Tells whether this branch has changed a line. Where git can't say, as in a shallow clone, it has changed none. */
+/**
+ * Returns a test for whether this branch has changed a line. If git can't tell, as in a shallow clone, it is always
+ * false.
+ */
 export function createChangeTest({ root }: Project): (place: Place) => boolean {
   const changes = lazy(() => {
     try {
@@ -43,7 +47,10 @@ export function createChangeTest({ root }: Project): (place: Place) => boolean {
   return ({ file, line }) => (changes().get(file) ?? []).some(({ span: [start, end] }) => start < line && line <= end)
 }
 
-/** Removed lines belonged to what stands above them, unless they were a section of their own. */
+/**
+ * The lines that a hunk is about. A pure deletion counts for the line above, unless it removed a whole Markdown
+ * section.
+ */
 function placesOf(file: string, { span: [start, end], removed }: Hunk): Span[] {
   if (start < end) return [[start, end]]
   const isSection = isMarkdown(file) && /^#+ /.test(removed.find((line) => line.trim()) ?? '')
@@ -51,7 +58,7 @@ function placesOf(file: string, { span: [start, end], removed }: Hunk): Span[] {
 }
 
 function findRemovals(project: Project, ref: string | undefined): Removals {
-  // With no default branch this is the last commit, and before the first there is none.
+  // Without a default branch, the base is the last commit. Before the first commit there is none.
   const base = findBase(project.root, ref)
   const past = base ? loadPast(project, base) : createPast(project, new Map(), 'at the start')
   const comparison = compare(project, past)

@@ -22,7 +22,10 @@ const printOmitted = (count: number): string =>
 export const printCodeMatches = ({ matches, omitted }: CodeMatches): string =>
   matches.map(printMatch).join('') + (omitted > 0 ? printOmitted(omitted) : '')
 
-/** Lines of source that hold the text, in any letter case. Declarations are kept first, then a few lines of every file. */
+/**
+ * The lines of source that contain the text, in any letter case. If the budget is short, declarations are kept first,
+ * then each file's first match, then each file's second, and so on.
+ */
 export function findCode(project: Project, text: string, budget: number, within?: string[]): CodeMatches {
   const { graph, scanner } = project
   const needle = text.toLowerCase()

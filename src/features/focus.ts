@@ -1,4 +1,5 @@
-// What matters most at some places: in code, the links of the declarations there; in a document, its sections there.
+// Finds what to serve first for the lines that were asked about: in code, the links of the declarations at those lines;
+// in a document, the sections at those lines.
 import type { Listing } from '../bundle/listing.ts'
 import type { Focus } from '../bundle/select.ts'
 import { findOpeningEnd, openingSection } from '../bundle/summary.ts'
@@ -61,7 +62,7 @@ function focusInCode(project: Project, file: string, spans: Span[]): Focus[] {
   return ranked.sort((a, b) => Math.sign(a.size - b.size) || 0).map(({ focus }) => focus)
 }
 
-/** The sections that hold the lines, and then the larger ones around them that code links. */
+/** The sections that contain the lines, followed by the sections there that code links. */
 function focusInDocument(artifact: Artifact, spans: Span[], links: AnnotationLink[]): Focus[] {
   const toFocus = (section?: Section): Focus => ({ to: artifact, section, by: 'place', reason: 'place' })
   const headings = artifact.outline.sections.filter(

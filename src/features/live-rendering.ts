@@ -9,10 +9,10 @@ import { isUserFacts } from './user-facts.ts'
 
 export const hasMarks = (project: Project, artifact: Artifact): boolean => findMarks(project, artifact).length > 0
 
-/** The project's own, which holds what has been laid out before, if that gives the same text. */
+/** The project's shared render cache, or a new one if these choices need out-of-date marks or hold the user's facts. */
 export function renderCacheFor(project: Project, choices: Choice[]): RenderCache {
   const withMarks = (count: Count) => createRenderCache(count, (artifact) => findMarks(project, artifact))
-  // The counts of the user's facts must not reach the project's cache on disk.
+  // The token counts of the user's private facts must not be saved in the project's cache on disk.
   if (choices.some(isUserFacts)) return withMarks(countTokens)
   return choices.some(({ artifact }) => hasMarks(project, artifact))
     ? withMarks(project.renderCache.count)

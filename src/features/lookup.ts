@@ -16,7 +16,7 @@ import type { Project } from '../workspace/project.ts'
 import { findPlace, type Places } from './places.ts'
 
 export interface Removals {
-  /** What the comments that are gone had linked. */
+  /** The targets of the annotations that the branch has removed. */
   links: Edge[]
   /** The links that lead nowhere, in the changed files or to the changed documents. */
   broken: Listing
@@ -52,7 +52,7 @@ export function findTask({ graph }: Project, id: string): Artifact {
   throw refuse({ message: `There is no task ${id}`, suggestion: didYouMean(createSpeller(ids)(id)) })
 }
 
-/** The files of a folder; or else the one file, which need not exist. */
+/** All files in a folder. For any other path, that one file, which need not exist. */
 export function findFiles({ graph }: Project, written: string): string[] {
   const path = written.normalize()
   if (isOutside(path)) throw new ContextiaError(`${path} lies outside the project.`)
@@ -75,7 +75,9 @@ export function findDocumentPaths({ graph, tree, layout }: Project, written: str
   })
 }
 
-/** A name that someone might give a new file or folder, as opposed to words, a glob or a symbol. */
+/**
+ * Whether a word could be the path of a file or folder that does not exist yet, rather than prose, a glob or a symbol.
+ */
 function isPlausiblePath(word: string): boolean {
   const path = word.replace(/^[a-z]:[/\\]/i, '/')
   if (/[:#?*"<>|\p{Cc}]/u.test(path)) return false

@@ -1,4 +1,5 @@
-// A file that leaves a glob, or whose comments are deleted, loses its spec, and no link breaks. Only history can tell.
+// Finds files that have lost a governing artifact. When a file moves out of a glob, or its annotations are deleted, no
+// link breaks, so only a comparison with the past shows it.
 import { governorsOf } from '../graph/governors.ts'
 import type { Graph } from '../graph/graph.ts'
 import { idKey } from '../graph/targets.ts'
@@ -14,7 +15,10 @@ export interface Loss extends Change {
   lost: string[]
 }
 
-/** Gives what an artifact of the past is today: the one with its ID, or else the one in its file, wherever that is now. */
+/**
+ * Returns a function that finds today's version of an earlier artifact: by its ID, or else by its file, following a
+ * move.
+ */
 export function createArtifactTracker(now: Graph, { moves }: Past): (old: Artifact) => Artifact | undefined {
   const byId = new Map(now.artifacts.map((artifact) => [idKey(artifact.id), artifact]))
   const known = new Map<Artifact, [Artifact | undefined]>()
@@ -26,7 +30,10 @@ export function createArtifactTracker(now: Graph, { moves }: Past): (old: Artifa
   return (old) => getOrCreate(known, old, (): [Artifact | undefined] => [track(old)])[0]
 }
 
-/** Each of `files` by its old and its new name, which may be the same. `isLoss` gets nothing for an artifact that is gone. */
+/**
+ * What each file has lost. `files` gives each by its old and new path, which may be equal. `isLoss` filters the lost
+ * artifacts, and is passed undefined for one that was deleted.
+ */
 export function compareGovernors(
   now: Graph,
   past: Past,
@@ -48,7 +55,7 @@ export function compareGovernors(
     .sort((a, b) => byCodeUnit(a.to, b.to))
 }
 
-/** What the files that have moved since `ref` lost by it. An artifact that has gone or retired is no such loss. */
+/** What the files that have moved since `ref` lost by moving. Deleted and retired artifacts don't count. */
 export function findLosses(project: Project, ref: string): Loss[] {
   const { graph } = project
   const past = loadPast(project, ref)

@@ -25,7 +25,7 @@ export function outlineOf(project: Project, file: string): SourceOutline | undef
   return syntax && text ? readSourceOutline(text, extension, syntax) : undefined
 }
 
-/** Nothing if the word has the form of no place. Throws if it has, but there is no such place. */
+/** Returns undefined if the word does not look like a place. Throws if it does, but no such place exists. */
 export function findPlace(
   project: Project,
   word: string,

@@ -1,4 +1,5 @@
-// An agent shows its model only so much of one result. An answer that is longer fits itself, rather than be cut blindly.
+// An agent truncates a long tool result before its model sees it. These functions shorten an answer to that limit
+// first, so that the cuts are chosen and marked.
 import { assemble, type BundlePlan, textOf } from '../bundle/bundle.ts'
 import { chooseWhole } from '../bundle/select.ts'
 import type { Bundle, Choice } from '../bundle/types.ts'
@@ -13,16 +14,16 @@ export interface ResultLimit {
   bytes: number
 }
 
-/** Tokens don't shrink in step with bytes, so each try aims a little lower. */
+/** Tokens and bytes are not exactly proportional, so each try aims a little below the limit. A guess. */
 const MARGIN = 0.97
 
 export const exceeds = (text: string, limit: ResultLimit | undefined): limit is ResultLimit =>
   limit !== undefined && Buffer.byteLength(text) > limit.bytes
 
-/** The plan's bundle at the largest budget whose text is within the limit. */
+/** Assembles the plan's bundle, lowering the budget until its text is within the limit. */
 export function assembleWithin(project: Project, plan: BundlePlan, limit: ResultLimit): Bundle {
   const note = `[Shortened to the ${plural(limit.bytes, 'byte')} that ${limit.agent} shows of one result. For the rest, read an item's source at the lines given, or ask \`show\` for ID#section.]\n\n`
-  // A required artifact is better shortened and marked here than cut by the agent.
+  // Required artifacts may be shortened here too, since the agent would otherwise cut them without a mark.
   const choices = plan.choices.map((choice): Choice => ({ ...choice, pin: choice.pin && 'core' }))
   const renderCache = renderCacheFor(project, choices)
   for (let { budget } = plan; ;) {
@@ -33,7 +34,7 @@ export function assembleWithin(project: Project, plan: BundlePlan, limit: Result
   }
 }
 
-/** The start of an artifact or section, and the lines of the rest. */
+/** `show` within a limit: the start of the artifact or section, and the line numbers of the rest. */
 export function showWithin(project: Project, { artifact, section }: ResolvedArtifact, limit: ResultLimit): string {
   const { whole } = project.renderCache.artifactTextOf(artifact)
   const wanted = section ?? { kind: 'heading' as const, name: '', label: '', span: whole }
@@ -41,6 +42,6 @@ export function showWithin(project: Project, { artifact, section }: ResolvedArti
     ...{ ...chooseWhole(artifact), reason: 'place', asked: 'sections', isBare: true },
     ...{ sections: [wanted], claims: [{ by: 'place', section: wanted, order: 0 }] },
   }
-  // No text has fewer than two bytes a token, on average.
+  // The first budget assumes two bytes a token, which is low for real text. `assembleWithin` lowers it as needed.
   return textOf(assembleWithin(project, { opening: '', choices: [choice], budget: limit.bytes / 2 }, limit))
 }

@@ -14,7 +14,7 @@ export interface Review {
   dropped: string[]
 }
 
-/** Records the linked text as it is now: all of it, that of one artifact, or one section. */
+/** Records the linked text as reviewed in its current state: all of it, or `only` one artifact or section. */
 export function review(graph: Graph, earlier: Reviews, only?: Edge): Review {
   const isMeant = ({ to, section }: Edge) =>
     !only || (to === only.to && (!only.section || (section !== undefined && isSameBlock(section, only.section))))
@@ -37,6 +37,9 @@ export function review(graph: Graph, earlier: Reviews, only?: Edge): Review {
   return result
 }
 
-/** The linked targets that the review record lacks, and so does not watch. None if the project keeps no record. */
+/**
+ * The linked targets that have no review, so that changes to them go unnoticed. Empty if the project has no review
+ * record.
+ */
 export const listUnreviewed = ({ graph, reviews, files }: Project): string[] =>
   files.info(REVIEWS_FILE) ? review(graph, reviews).added : []

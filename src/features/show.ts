@@ -18,7 +18,7 @@ export interface Shown extends Match {
   implementations?: Pick<IndexAnnotation, 'file' | 'line' | 'column' | 'tag' | 'section' | 'symbol'>[]
 }
 
-/** Unlike a bundle, this opens pointers too: it is how a skill or a reference is read on demand. */
+/** Unlike a bundle, this gives the text of a skill or a reference too: it is how those are read on demand. */
 export function show(
   project: Project,
   { artifact, section }: Pick<ResolvedArtifact, 'artifact' | 'section'>,

@@ -59,9 +59,10 @@ export const hasDocuments = ({ graph }: Project): boolean =>
   graph.artifacts.some(({ type }) => type !== 'identity') ||
   graph.files.some((file) => isMarkdown(file) && !isWithin(file, CONTEXTIA_FOLDER))
 
+/** A project has few links if less than this share of its source files has one. A guess. */
 const FEW_LINKS_SHARE = 0.25
 
-/** A norm's `paths` are no link here: one style rule for all files says nothing of what each must do. */
+/** A norm's `paths` don't count as links here: one style rule for all files says nothing about what each must do. */
 export function hasFewLinks(project: Project): boolean {
   const { graph, layout } = project
   const linked = layout.codeFiles.filter((file) =>

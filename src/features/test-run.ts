@@ -1,4 +1,4 @@
-// The results of a test run, joined to the links: what each linked section's tests did.
+// Joins the results of a test run to the links, to give each linked section the outcome of its tests.
 import { readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { failingTest } from '../checks/tests.ts'
@@ -16,7 +16,7 @@ import { parseJunit } from '../parse/tests/junit.ts'
 import { fromRoot, realPath } from '../workspace/disk.ts'
 import { type Project, withImplicitLinks } from '../workspace/project.ts'
 
-/** A result that counts for no test. */
+/** A result that matches no test in the source, or more than one. */
 export interface StrayResult {
   name: string
   outcome: Outcome
@@ -35,7 +35,7 @@ export interface RunSummary {
 
 export interface TestRun {
   summary: RunSummary
-  /** For a link that is a test, skipped or not. */
+  /** The outcome of the tests that a link is about. Only for a link in a test, skipped or not. */
   outcomeOf: (link: AnnotationLink) => Outcome
   /** One for each failed result and each target that its test links. */
   failures: Diagnostic[]
@@ -50,7 +50,8 @@ export function readTestRun(project: Project, paths: string[]): TestRun {
   const { graph } = withImplicitLinks(project)
   const links = graph.files.flatMap((file) => graph.annotationsIn(file)).filter((link) => !tests.isCode(link))
 
-  // Tests without a link are read too: their results are no strays, and must not pass for those of a linked namesake.
+  // Tests without a link are read too. Otherwise their results would be reported as unmatched, or taken for those of a
+  // linked test with the same name.
   const files = new Set([...layout.files.filter(tests.mayHoldTests), ...links.map(({ file }) => file)])
   const match = createResultMatcher(
     project.tree,
@@ -68,7 +69,7 @@ export function readTestRun(project: Project, paths: string[]): TestRun {
     return (byFile.get(link.file) ?? []).filter(({ tests: candidates, isOfWholeFile, result }) => {
       if (isOfWholeFile) return result.outcome === 'failing' && tests.roleOf(link) === 'test'
       if (!subject) return true
-      // Whichever of several tests a result is of, it counts if the link is about them all.
+      // A result that fits several tests counts only if the link is about all of them.
       const isAbout = ({ test }: LocatedTest) =>
         contains(subject.span, test.span) ||
         (test.kind !== 'test' && !subject.isSkipped && contains(test.span, subject.span))
@@ -114,14 +115,17 @@ function readReport(path: string): string {
   }
 }
 
-/** gotestsum 1.8 lists each attempt of a test, failures first. Elsewhere a repeated name is another browser or table row. */
+/**
+ * Keeps only the last attempt of a Go test, since gotestsum 1.8 lists every attempt, failures first. For other runners,
+ * a repeated name is another browser or table row.
+ */
 function dropRetried(matches: MatchedResult[]): MatchedResult[] {
   const keyOf = ({ file, result }: MatchedResult, index: number) =>
     file?.endsWith('.go') ? `${result.classname} ${result.name}` : index
   return [...new Map(matches.map((one, index) => [keyOf(one, index), one])).values()]
 }
 
-/** jest-junit 17 reports a todo as passed. */
+/** jest-junit 17 reports a todo as passed, so a pass counts as skipped if the test is skipped in the source. */
 const outcomeOfMatch = ({ result, tests }: MatchedResult): Outcome =>
   result.outcome === 'passing' && tests.length > 0 && tests.every(({ test }) => test.isSkipped)
     ? 'skipped'

@@ -1,4 +1,4 @@
-// Facts about the user are read here alone, for live answers alone. They must reach no emitted file and no cache.
+// Reads the user's private `user.md`. It is only for live answers, and must reach no emitted file and no cache.
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { chooseWhole } from '../bundle/select.ts'

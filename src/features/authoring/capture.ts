@@ -1,4 +1,4 @@
-// What an agent's session leaves behind: a handoff, or a lesson.
+// Writes what an agent's session leaves behind: a handoff, as a log, or a lesson, as a pattern.
 import { randomInt } from 'node:crypto'
 import { isExpired } from '../../graph/lifetimes.ts'
 import { type Artifact, CONTEXTIA_FOLDER } from '../../model/artifact.ts'
@@ -9,7 +9,7 @@ import type { Project } from '../../workspace/project.ts'
 import { findTarget } from '../lookup.ts'
 import { countOn, createArtifact, type Created, writeNew } from './new-artifact.ts'
 
-/** Without vowels, they spell no word. */
+/** The letters for a log's random suffix. Without vowels, they cannot spell a word. */
 const CONSONANTS = 'bcdfghjklmnpqrstvwxz'
 
 export interface Handoff {
@@ -64,7 +64,7 @@ export interface Lesson {
 
 const MAX_TITLE = 80
 
-/** Two lessons are taken for one if this share of the terms that either has are in both. */
+/** Two lessons count as duplicates if at least this share of their terms is common to both (Jaccard index). A guess. */
 const TWIN_SHARE = 0.7
 
 function findTwin({ graph, live }: Project, text: string, replaced: Artifact | undefined): Artifact | undefined {

@@ -63,7 +63,7 @@ export interface NewArtifact {
 export interface Created {
   id: string
   file: string
-  /** Why another branch may have that ID. */
+  /** Set if other branches could not all be read, so that one of them may have the same ID. */
   warning?: string
 }
 
@@ -73,7 +73,7 @@ export function createArtifact(project: Project, request: NewArtifact): Created 
   const title = request.title.replace(/\s+/g, ' ').trim()
   if (!title) throw new ContextiaError('The title is empty.')
   if (task && type !== 'plan') throw new ContextiaError('Only a plan belongs to a task.')
-  // As declared, since `./x.md` would mean another file from where the artifact goes.
+  // Links are written with the artifact's ID, since a relative path such as `./x.md` would mean another file there.
   const links = specs
     .map((spec) => findTarget(project, spec))
     .map(({ artifact, label }) => artifact.id + (label ? `#${label}` : ''))
@@ -120,11 +120,13 @@ export function createArtifact(project: Project, request: NewArtifact): Created 
 }
 
 interface TakenId extends Pick<Created, 'id' | 'file'> {
-  /** Zero padding makes no difference to it. */
+  /** An alias is taken under any zero padding: `task-7` also takes `TASK-007`. */
   isAlias?: true
 }
 
-/** Those of the artifacts, and those of files that a source's tool counts but that are not read, such as its archive. */
+/**
+ * The IDs and aliases of the artifacts, and the IDs that a source reserves for unread files, such as archived tasks.
+ */
 function listTakenIds({ graph, files, config }: Project): TakenId[] {
   const reserved = config.sources.flatMap((source) => {
     const preset = presetOf(source)
@@ -168,7 +170,7 @@ function listBranchIds({ root, config }: Project): { ids: string[]; unread?: str
   }
 }
 
-/** The IDs that follow the highest number that `ids` have after `prefix`, with as many digits as that. */
+/** Yields the IDs after the highest number with this prefix, keeping its padding: after `TASK-007` comes `TASK-008`. */
 export function* countOn(ids: string[], prefix: string): Generator<string, never> {
   const numbers = ids
     .flatMap((id) => (idKey(id).startsWith(idKey(prefix)) ? id.slice(prefix.length) : []))
@@ -179,7 +181,10 @@ export function* countOn(ids: string[], prefix: string): Generator<string, never
   for (let number = Number(highest) + 1; ; number++) yield prefix + String(number).padStart(highest.length, '0')
 }
 
-/** Nothing if the file exists. The file is named after the ID, so two writers can't both take one. */
+/**
+ * Creates the file, or returns undefined if it exists. The file is named after the ID, so two writers can't take the
+ * same ID.
+ */
 export function writeNew(root: string, folder: string, id: string, fields: Fields, body: string): Created | undefined {
   const file = `${folder}/${id}.md`
   const text = `---\n${printFields({ id, ...fields })}---\n${body.trim() ? `\n${body.trim()}\n` : ''}`
@@ -207,7 +212,10 @@ function printFields(fields: Fields): string {
   return lines.join('')
 }
 
-/** JSON's strings are YAML's, once the characters that YAML forbids are escaped too. */
+/**
+ * Quotes a value for YAML if needed. A JSON string is valid YAML, once the characters that YAML forbids are escaped
+ * too.
+ */
 function quote(value: string): string {
   const isPlain =
     /^[a-z][\w ./()'-]*$|^\d{4}-[\d:TZ-]+$/i.test(value) && !/^(true|false|null|yes|no|on|off|y|n)$| $/i.test(value)

@@ -1,4 +1,4 @@
-// The one comparison of two states of a project: today beside its past, and what in one is what in the other.
+// Compares a project with an earlier state of it, and matches the files, artifacts and sections of the two.
 import { type Edge, targetName } from '../../graph/graph.ts'
 import type { Artifact, Section } from '../../model/artifact.ts'
 import { getOrCreate } from '../../model/maps.ts'
@@ -13,12 +13,13 @@ export interface Comparison {
   past: Past
   newName: (oldFile: string) => string
   oldName: (file: string) => string
-  /** What an artifact of the past is today, if it is still there. */
+  /** Today's version of an earlier artifact, if it still exists. */
   track: (old: Artifact) => Artifact | undefined
+  /** Pairs the sections of two versions of an artifact. */
   partsOf: (old: Artifact, now: Artifact) => PartPair[]
-  /** A target of the past by today's names, as far as it is still there. */
+  /** The name of an earlier target, following any rename of its artifact or section. */
   nameToday: (old: Edge) => string
-  /** By today's name. Nothing for a file that the branch has left alone. */
+  /** How a source file has changed, by its current path. Undefined if it has not. */
   changeOf: (file: string) => SourceChange | undefined
 }
 

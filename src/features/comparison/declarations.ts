@@ -1,5 +1,5 @@
-// Which declarations of a source file a branch has changed. Their texts are compared, since a line diff may give a
-// deleted function's brace or comment mark to its neighbour.
+// Finds which declarations of a source file a branch has changed. It compares their texts, since a line diff may
+// attribute a deleted function's brace or comment marker to its neighbour.
 import type { Annotation } from '../../model/annotation.ts'
 import type { Span } from '../../model/artifact.ts'
 import type { Declaration } from '../../model/spans.ts'
@@ -10,7 +10,7 @@ export interface SourceVersion {
   declarations: Declaration[]
   /** The declaration that an annotation is about. Nothing if it is about the whole file. */
   subjectOf: (annotation: Annotation) => Declaration | undefined
-  /** Without blank lines, and without those that only hold links. */
+  /** The text of some lines, or of the whole file, without blank lines and lines that hold only annotations. */
   codeOf: (span?: Span) => string
 }
 
@@ -18,7 +18,7 @@ export interface SourceChange {
   before: SourceVersion
   after: SourceVersion
   isChanged: boolean
-  /** Of `after`. One that holds a changed declaration has changed too. */
+  /** The declarations of `after` whose text is new. One that contains a changed declaration has changed too. */
   changed: Set<Declaration>
 }
 

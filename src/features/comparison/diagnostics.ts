@@ -1,4 +1,4 @@
-// Which of a project's findings a change has caused.
+// Finds which of a project's diagnostics a change has caused.
 import { type Diagnostic, formatTarget } from '../../model/diagnostic.ts'
 import { groupBy } from '../../model/maps.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
@@ -9,7 +9,10 @@ const keyOf = ({ code, target }: Diagnostic, file: string): string => `${code} $
 const lineOf = (project: Project, { file, line }: Diagnostic): string | undefined =>
   readProjectFile(project, file)?.split('\n')[line - 1]?.trim()
 
-/** Those of `current` that the past did not have. Of several alike in one file, those on new lines are the new ones. */
+/**
+ * The diagnostics of `current` that the past did not have. If a file has more equal ones than before, those on changed
+ * lines are taken as the new ones.
+ */
 export function keepNew({ now, past, newName }: Comparison, current: Diagnostic[]): Diagnostic[] {
   if (current.length === 0) return []
   const { diagnostics } = past.project.check({ live: true, withoutBaseline: true })

@@ -1,4 +1,4 @@
-// The links that a branch has added, removed or broken. One that only follows a rename is none of these.
+// The links that a branch has added, removed or broken. A link that was only updated for a rename does not count.
 import { toEdge } from '../../graph/annotation-index.ts'
 import { type AnnotationLink, targetName } from '../../graph/graph.ts'
 import { listWrittenLinks, type WrittenLink } from '../../graph/written-links.ts'
@@ -9,12 +9,15 @@ import type { Comparison } from './comparison.ts'
 import { findBroken } from './diagnostics.ts'
 
 export interface ComparedLink extends WrittenLink {
-  /** Today's name of its file, and of what it leads to. Nothing if it leads nowhere. */
+  /** The current names of its file and of its target. `target` is undefined if the link does not resolve. */
   file: string
   target: string | undefined
 }
 
-/** Each is tried on the links that are still unpaired: by where a link leads, and then by how it is written. */
+/**
+ * The ways to pair an old link with a new one, tried in order on those still unpaired: first on the same declaration,
+ * then anywhere in the file; and within each, first by resolved target, then by written text.
+ */
 const PAIRINGS = [true, false].flatMap((bySymbol) => [true, false].map((byTarget) => ({ bySymbol, byTarget })))
 
 export function compareLinks(comparison: Comparison): Record<'added' | 'removed' | 'broken', ComparedLink[]> {
@@ -32,7 +35,10 @@ export function compareLinks(comparison: Comparison): Record<'added' | 'removed'
     }),
   )
 
-  /** A link that stands above another name has moved, unless its declaration was only renamed. */
+  /**
+   * Whether an old link's declaration still exists. The link then pairs only with one on that declaration. Otherwise
+   * the declaration may have been renamed, and the link may pair with any in the file.
+   */
   const hasLeft = ({ file, symbol }: ComparedLink) =>
     symbol && changeOf(file)?.after.declarations.some(({ name }) => name === symbol)
   const broken: ComparedLink[] = []
@@ -45,7 +51,7 @@ export function compareLinks(comparison: Comparison): Record<'added' | 'removed'
     )
     for (const link of after) {
       const old = candidates.get(keyOf(link))?.shift()
-      // The same words may lead to another section now.
+      // The same text may resolve to another section now. That is one link removed and one added.
       if (!old || (old.target && link.target && old.target !== link.target)) continue
       before.delete(old)
       after.delete(link)
@@ -63,7 +69,9 @@ export function compareLinks(comparison: Comparison): Record<'added' | 'removed'
   }
 }
 
-/** An entry of the config that stays as it is loses the link of each file that is deleted, or moves out of its `paths`. */
+/**
+ * The links lost by files that were deleted, or moved out of the `paths` of an unchanged entry in the config's `links`.
+ */
 function listLostConfigLinks(
   { now, past, newName, nameToday }: Comparison,
   removed: Set<ComparedLink>,

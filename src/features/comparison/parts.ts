@@ -1,4 +1,4 @@
-// An artifact as its opening and the text under each heading, and which of those a later version has kept.
+// Splits an artifact into parts, its opening and the text under each heading, and pairs the parts of two versions.
 import { withoutLayout } from '../../graph/fingerprints.ts'
 import type { Artifact, Section, Span } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
@@ -10,7 +10,7 @@ export interface Part {
   /** Up to the next heading of any level. */
   span: Span
   text: string
-  /** Its heading, after those above it. */
+  /** The path of headings down to this one, as in `#Loans#Renewal`. */
   trail: string
   textBelowHeading: string
 }
@@ -47,7 +47,10 @@ export function splitParts({ body, outline, status }: Artifact): Part[] {
   ]
 }
 
-/** Each is tried on the parts that are still unpaired. Headings repeat, so the name alone comes late. */
+/**
+ * Keys by which to pair parts, tried in order on those still unpaired. Headings repeat, so the heading alone comes
+ * last.
+ */
 const PAIRINGS: ((part: Part) => string)[] = [
   ({ section }) => (section ? '' : 'opening'),
   ({ trail, text }) => trail + withoutLayout(text),
@@ -57,7 +60,7 @@ const PAIRINGS: ((part: Part) => string)[] = [
   ({ section }) => section?.label ?? '',
 ]
 
-/** In the order of the later version, and then the parts that it lacks. */
+/** The pairs in the order of the later version, followed by the parts that were removed. */
 export function pairParts(before: Artifact, after: Artifact): PartPair[] {
   const unpaired = new Set(splitParts(before))
   const pairs = splitParts(after).map((part): PartPair => [undefined, part])

@@ -1,4 +1,4 @@
-// Whether a link can stand where someone is typing.
+// Decides whether the cursor is at a position where a link can be written.
 import { TAGS } from '../../model/annotation.ts'
 import { type ArtifactType, CONTEXTIA_FOLDER, isMarkdown, LINK_KEYS } from '../../model/artifact.ts'
 import { CONFIG_FILE } from '../../model/config.ts'
@@ -8,7 +8,7 @@ import { parseArtifact } from '../../parse/artifact.ts'
 import { parseConfig } from '../../workspace/config.ts'
 import type { Project } from '../../workspace/project.ts'
 
-/** A file's text, cut around the word that is being typed. `typed` is as much of that as stands before the cursor. */
+/** A file's text, split around the word that is being typed. `typed` is the part of that word before the cursor. */
 export interface Typing {
   file: string
   before: string
@@ -18,9 +18,12 @@ export interface Typing {
 
 const PROBE = 'PROBE-0'
 
-/** The types that a link there may name, or none if it may name any. Nothing if no link can stand there. */
+/**
+ * The types that a link at the cursor may name; an empty list allows any. Undefined if no link can be written there.
+ */
 export function findAllowedTypes({ scanner }: Project, { file, before, after }: Typing): ArtifactType[] | undefined {
-  // The parsers know best: they are given a word in place of what is typed, and the brackets that may not be closed yet.
+  // A probe word is put at the cursor, with any brackets that may still be open closed, to see whether the real parser
+  // reads it as a link.
   const texts = ['', ']', ']}'].map((closing) => before + PROBE + closing + after)
   if (file === CONFIG_FILE) return texts.some(isLinkInConfig) ? [] : undefined
   if (isMarkdown(file) && isWithin(file, CONTEXTIA_FOLDER)) {

@@ -1,4 +1,4 @@
-// The targets that could stand where a link is being typed, spelled as the project spells them.
+// Proposes targets for a link that is being typed, spelled the way that the project's other links are.
 import { type Edge, type Graph, targetName } from '../../graph/graph.ts'
 import { isRelative } from '../../graph/targets.ts'
 import { type Artifact, CONTEXTIA_FOLDER, isMarkdown, type Section } from '../../model/artifact.ts'
@@ -20,7 +20,7 @@ export interface Proposal {
 
 const MAX_LIKELY = 8
 
-/** Best first. None if no link can stand there. */
+/** Best first. Empty if no link can be written at the cursor. */
 export function proposeTargets(project: Project, typing: Typing): Proposal[] {
   const types = findAllowedTypes(project, typing)
   if (!types) return []
@@ -76,7 +76,7 @@ export function proposeTargets(project: Project, typing: Typing): Proposal[] {
   ]
 }
 
-/** Those that are targets by themselves. */
+/** The requirement IDs of an artifact, such as `FR-001`, that resolve without naming the artifact. */
 const listRequirements = (graph: Graph, to: Artifact): [string, Edge][] =>
   to.outline.sections.flatMap((section) => {
     const id = leadingRequirementId(section.label)
@@ -85,7 +85,7 @@ const listRequirements = (graph: Graph, to: Artifact): [string, Edge][] =>
   })
 
 function createSpeller(graph: Graph, { file, before, typed }: Typing, base: string) {
-  // A half-typed link is no example: `#cap-` already finds "Cap".
+  // The line being typed is not used as an example of the project's spelling: a half-typed `#cap-` already resolves.
   const line = before.split('\n').length
   const others = graph.comments.filter((comment) => comment.file !== file || comment.annotation.line !== line)
   const links = others.flatMap(({ found }) => (found.kind === 'artifact' ? found : []))

@@ -1,4 +1,4 @@
-// How likely each target is for the code that a link is being typed above.
+// Ranks link targets by how well they fit the code below the cursor.
 import { governorsOf } from '../../graph/governors.ts'
 import { type Edge, targetName } from '../../graph/graph.ts'
 import { CONFIG_FILE } from '../../model/config.ts'
@@ -10,16 +10,19 @@ import type { Project } from '../../workspace/project.ts'
 import { searchSections } from '../search.ts'
 import type { Typing } from './link-position.ts'
 
-/** How much of the text above and below a link is taken to be what it is about. */
+/** How many lines above the cursor, and characters on each side, are searched with. Both are guesses. */
 const [COMMENT_LINES, SUBJECT_CHARACTERS] = [8, 1200]
-/** Beside a section's score from search, which is from 0 to 1. */
+/**
+ * Added to a section's search score, which is from 0 to 1: for a target that this file or another in its folder already
+ * links, and for words of its name in the code. All are guesses.
+ */
 const WEIGHTS = { artifactInFile: 0.5, artifactInFolder: 0.25, sectionInFile: 0.6, sectionInFolder: 0.2, name: 0.3 }
-/** Search ranks headings. A row or an item gets this share of the score of the heading above it. */
+/** Search ranks only headings. A row or an item gets this share of the score of the heading above it. A guess. */
 const PART_SHARE = 0.5
 
 export interface Ranking {
   scoreOf: (edge: Edge) => number
-  /** The sections that anything speaks for, best first. */
+  /** The sections that search found, or that this file or its folder links, best first. */
   likely: Edge[]
 }
 

@@ -16,7 +16,7 @@ export interface SpecLinks {
 }
 
 export interface CoverageFigures {
-  /** With the documents that stand in for specs. `documents` says how many those are. */
+  /** The number of specs, including plain documents that count as specs. `documents` is how many of those there are. */
   specs: number
   documents: number
   implemented: number
@@ -26,10 +26,10 @@ export interface CoverageFigures {
 }
 
 export interface Coverage extends Unlinked {
-  /** With the implicit links. */
+  /** The graph, including implicit links. */
   graph: Graph
   specs: SpecLinks[]
-  /** A rule for the whole project says nothing about one file, and governs none here. */
+  /** A rule for the whole project does not count, since it says nothing about one file. */
   isGoverned: (file: string) => boolean
   isTested: (links: Pick<SpecLinks, 'tests' | 'skipped'>) => boolean
   figures: CoverageFigures

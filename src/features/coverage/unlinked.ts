@@ -1,4 +1,5 @@
-// The documents that nothing links. The graph holds only those of a source, so coverage by it alone would look complete.
+// Finds the unlinked documents that should count in coverage. The graph has only linked documents and those of a
+// source, so coverage measured on it alone would look complete.
 import type { Graph } from '../../graph/graph.ts'
 import { isImplicit } from '../../graph/implicit-links.ts'
 import { type Artifact, CONTEXTIA_FOLDER, isMarkdown } from '../../model/artifact.ts'
@@ -11,13 +12,13 @@ import type { Files } from '../../workspace/files.ts'
 import type { Project } from '../../workspace/project.ts'
 import { createReader, type Reader } from '../../workspace/reader.ts'
 
-/** Why a Markdown file that nothing links is not counted as a spec. All but the last go by its path. */
+/** Why an unlinked Markdown file is not counted as a spec. All but `unreadable` are judged by its path. */
 export type UncountedReason = 'general' | 'planned' | 'past' | 'unreadable'
 
 export interface Unlinked {
-  /** The documents that a comment cites or that lie beside linked ones, and that the declared graph lacks. */
+  /** The documents that the declared graph lacks, but that a comment cites or that lie beside linked ones. */
   outsideGraph: Artifact[]
-  /** By file: those of them, and the unlinked documents of a source, that are no specs. */
+  /** The unlinked documents, from `outsideGraph` or from a source, that do not count as specs, with the reason. */
   uncounted: Map<string, UncountedReason>
 }
 
@@ -25,13 +26,16 @@ export interface Unlinked {
 const NO_SPEC =
   /\/(([._][^/]*|readme|index|summary|agents?|claude|gemini|contributing|security|support|governance)\.\w+)$/i
 
-/** As `specs/loans/spec.md` and `specs/fines/spec.md` have in common. Folders in the root are not related. */
+/**
+ * A key shared by files of one name in sibling folders, such as `specs/loans/spec.md` and `specs/fines/spec.md`.
+ * Folders directly in the root don't count as siblings.
+ */
 const cousinKey = (file: string): string | undefined =>
   parentOf(parentOf(file)) ? `${parentOf(parentOf(file))}*/${file.slice(parentOf(file).length)}` : undefined
 
 /** `graph` has the implicit links too. */
 export function findUnlinked(project: Project, graph: Graph): Unlinked {
-  // A README that names a source file is no spec for that.
+  // Only naming a source file, as a README may, does not make a document linked.
   const isLinked = (document: Artifact) =>
     graph.annotationsOf(document).some((link) => !isImplicit(link) || link.how === 'cited') ||
     graph.linkersOf(document).length > 0
@@ -45,7 +49,8 @@ export function findUnlinked(project: Project, graph: Graph): Unlinked {
   const named = listBrokenTargets(graph)
   const linked = [...inGraph.filter(isLinked).map(({ file }) => file), ...named]
   const [byFolder, cousins] = [groupBy(linked, parentOf), new Set(linked.flatMap((file) => cousinKey(file) ?? []))]
-  // Where plans are what the code links, the plans beside them count too.
+  // Plans weigh less than documents and are normally not counted. In a folder where code links a plan, the others count
+  // too.
   const leastWeights = new Map(
     [...byFolder].map(([folder, files]) => [
       folder,
@@ -60,7 +65,7 @@ export function findUnlinked(project: Project, graph: Graph): Unlinked {
   function findReason(file: string, source?: string): UncountedReason | undefined {
     if (named.has(file) || file === source) return undefined
     const [folder, weight] = [parentOf(file), weightOfFile(file, graph)]
-    // A source such as `docs/plans` is there for its plans.
+    // The same goes for a source such as `docs/plans`, which was added for its plans.
     const sourceWeight = source ? weightOfFile(`${source}/page.md`, graph) : DOCUMENT_WEIGHT
     if (weight < Math.min(leastWeights.get(folder) ?? DOCUMENT_WEIGHT, sourceWeight))
       return weight > changelogWeight ? 'planned' : 'past'
@@ -83,7 +88,7 @@ export function findUnlinked(project: Project, graph: Graph): Unlinked {
   return result
 }
 
-/** The innermost one. */
+/** The folder of the innermost source that contains the file. */
 const findSourceFolder = ({ config }: Project, file: string): string | undefined =>
   config.sources
     .map(({ path }) => path)
@@ -93,7 +98,7 @@ const findSourceFolder = ({ config }: Project, file: string): string | undefined
 /** One for each compiler, so that a dev server parses a document again only when it has changed. */
 const readers = new WeakMap<Files, Reader>()
 
-/** Not through the graph, which would report a file that can't be read. One that nothing links is no fault. */
+/** Reads a document without the graph, which would report an unreadable file. That is no error if nothing links it. */
 function readDocument({ files, layout }: Project, file: string): Artifact | undefined {
   const read = getOrCreate(readers, files, () => createReader(files, new Map()))
   const request = { file: layout.actual.get(file) ?? file, purpose: file, maxBytes: LIMITS.artifactBytes }
@@ -101,7 +106,7 @@ function readDocument({ files, layout }: Project, file: string): Artifact | unde
   return 'value' in result ? result.value : undefined
 }
 
-/** The documents that a link names with a section which they lack. */
+/** The documents that some link names with a `#section` that does not exist. */
 const listBrokenTargets = ({ comments, configLinks, links }: Graph): Set<string> =>
   new Set(
     [...comments, ...configLinks, ...links].flatMap(({ found }) =>

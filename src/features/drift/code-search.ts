@@ -1,4 +1,4 @@
-// Which of some words and paths the project's code still holds.
+// Searches the project's code for words and paths, to see which still occur in it.
 import { isTestPath } from '../../graph/document-paths.ts'
 import { CONTEXTIA_FOLDER, isMarkdown } from '../../model/artifact.ts'
 import { digest } from '../../model/digest.ts'
@@ -16,8 +16,8 @@ const NOT_CODE =
 const anyOf = (texts: string[]): string => texts.map(escapeRegExp).join('|') || '(?!)'
 
 /**
- * A word counts wherever it stands, in a comment too. A path counts as the end of a string outside tests: code that
- * holds it reads or writes such a file, perhaps in a user's project.
+ * Returns those that occur. A word counts anywhere, even in a comment. A path counts only as the end of a string
+ * outside tests: such code reads or writes that file, perhaps in a user's project.
  */
 export function findInCode(
   { root, files, graph, tree }: Project,

@@ -12,7 +12,7 @@ import { findPort } from './history.ts'
 import type { Inquiry } from './inquiry.ts'
 import { fromRemoved, suspect, type Suspect } from './suspect.ts'
 
-/** The edits that send a link in `file` to the new place of its target. */
+/** The edits that point a link in `file` to its target's new path, keeping the style in which it was written. */
 export function editLink(
   { tree }: Pick<Inquiry, 'tree'>,
   file: string,
@@ -57,7 +57,7 @@ export function judgeLink(inquiry: Inquiry, file: string, link: Mention, meaning
     now && { now, edits: editLink(inquiry, file, link, { path, now }) }
   if (removed) return suspect(file, link, { ...fromRemoved(removed), ...withEdits(removed.path, removed.now) })
 
-  // It may be the document that has moved, away from its target.
+  // The document itself may have moved, so that its relative links no longer reach their targets.
   for (const { path: former, removal } of history().formerPathsOf(file)) {
     const then = resolver.resolve(link, former)
     const now = then.is === 'present' ? then.path : then.is === 'dead' ? history().findPath(then.path!)?.now : undefined

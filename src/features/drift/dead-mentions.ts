@@ -1,5 +1,6 @@
-// Finds what living documents name that no longer exists. A name that is absent is only a suspect: most are examples,
-// or a dependency's. It becomes a finding once history shows that the document named it while it was still there.
+// Finds the things that living documents name and that no longer exist. A missing name is at first only a suspect,
+// since most are examples or belong to a dependency. It becomes a finding if git history shows that the document named
+// it while it still existed.
 import type { Meaning } from '../../graph/mentions/meaning.ts'
 import { createMentionResolver } from '../../graph/mentions/resolver.ts'
 import type { Tree } from '../../graph/mentions/tree.ts'
@@ -31,7 +32,7 @@ export function findDeadMentions(inquiry: Inquiry): DeadMention[] {
   const wasDead = past && createEarlierDeathTest(past, tree)
   const suspects = documents.flatMap((file) =>
     tree.mentionsOf(file).mentions.flatMap((mention) => {
-      // A link is broken whatever its sentence says.
+      // A dead link is reported even in a sentence about the past.
       if (mention.isAside && mention.kind !== 'link') return []
       if (mention.kind === 'identifier' && !history().findName(mention.text)) return []
       const meaning = resolver.resolve(mention, file)
@@ -49,7 +50,10 @@ export function findDeadMentions(inquiry: Inquiry): DeadMention[] {
   return keepNamedBefore(inquiry, past ? gone.filter((one) => isNewOnBranch(one, past)) : gone)
 }
 
-/** Whether a link or an import already led nowhere where the branch began. `target` is the path that it needs. */
+/**
+ * Returns a test for whether a link or import was already dead where the branch began. `target` is the path that it
+ * needs.
+ */
 function createEarlierDeathTest(
   past: BranchPast,
   tree: Tree,
@@ -60,17 +64,22 @@ function createEarlierDeathTest(
   const resolver = lazy(() => createMentionResolver(past.project.tree))
   return (file, mention, target) => {
     if (!changed.has(file) && !changed.has(target)) return true
-    // git takes a document that has moved and been much edited for a new one.
+    // git sees a document that was both moved and much edited as a new file, so deleted documents are tried as its old
+    // name.
     const oldName = [oldNames.get(file) ?? file, ...(past.contents.get(file) === null ? deleted : [])].find((name) =>
       past.project.tree.mentionsOf(name).mentions.some(({ text }) => text === mention.text),
     )
     const then = oldName ? resolver().resolve(mention, oldName).is : 'present'
-    // An address that only a git remote shows to be the project's own is foreign to that resolver.
+    // The past's resolver knows no git remotes, so it cannot check a URL that only a remote shows to be the project's
+    // own.
     return then === 'foreign' ? !changed.has(target) : then !== 'present'
   }
 }
 
-/** A misspelled path or imported name has no commit that removed it. It is the branch's if the branch wrote it. */
+/**
+ * Whether the branch caused a finding. A misspelled path or imported name has no commit that removed it, so it counts
+ * only if the branch wrote it.
+ */
 const isNewOnBranch = (
   { namedBefore, unlessString, unlessWords, file, text }: Suspect,
   { contents }: BranchPast,
@@ -79,15 +88,17 @@ const isNewOnBranch = (
   !(unlessString ?? unlessWords) ||
   (contents.has(file) && !contents.get(file)?.includes(text))
 
-/** A formatter may pad a table's cells anew. */
+/** Collapses whitespace, since a formatter may have padded a table's cells differently. */
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').trim()
 
+/** Keeps the suspects that their document already named before the commit that removed the thing. */
 function keepNamedBefore({ repository, history, tree, past }: Inquiry, suspects: Suspect[]): Suspect[] {
   const linesOf = memoize((file: string) => (tree.readText(file) ?? '').split('\n'))
   const questions = suspects.map(({ kind, text, file, line, namedBefore }) => ({
-    // Whoever has edited such a line since then may have seen that the name lives on in a dependency, or in another folder.
+    // For an identifier or a command, the whole line must be unchanged. Whoever edited it since may have known that the
+    // name still exists in a dependency, or in another folder.
     text: /identifier|command/.test(kind) && !past ? squeeze(linesOf(file)[line - 1]!) : text,
-    // The main line may have come to name it after this branch had removed it.
+    // The branch's base is tried too: the main branch may have added the mention after this branch removed the thing.
     versions: (namedBefore ? [namedBefore.parent, past?.base.commit ?? []].flat() : []).map((commit) => ({
       commit,
       file: history().pathBefore(file, namedBefore!),

@@ -37,7 +37,8 @@ export function judgeIdentifier(
 ): Suspect | undefined {
   const removed = history().findName(mention.text)
   if (meaning.is !== 'word' || !removed) return undefined
-  // A name that was replaced in its place does not live on in another spelling, as a flag may in a field.
+  // Other spellings normally count as the name still existing, as `dryRun` does for `--dry-run`. Not so if the name was
+  // visibly renamed.
   const isRenamed = removed.now !== undefined && !meaning.spellings.includes(removed.now)
   return suspect(file, mention, {
     ...fromDefinition(mention.text, removed),
@@ -61,13 +62,16 @@ export function judgeImport(inquiry: Inquiry, file: string, mention: Mention, me
   })
 }
 
-/** Of the names that documents import from a package, this many must be in its code. A guess. */
+/**
+ * An imported name that never existed is reported only if documents import at least 5 names from that package, and its
+ * code has 80% of them. Otherwise its exports may be generated. Both are guesses.
+ */
 const [MIN_IMPORTS, MIN_FOUND_SHARE] = [5, 0.8]
 const PASSES_ON_DEPENDENCY = /^export (?:type )?\* from ['"]([^.'"][^'"]*)/gm
 
 /**
- * Whether a name that the code lacks is really gone, and has not moved into a dependency or been generated.
- * `all` are the suspects, and `absent` those of them that the code lacks.
+ * Returns a test for whether a name that the code lacks is really gone, rather than generated or moved into a
+ * dependency. `all` are the suspects, and `absent` those of them that the code lacks.
  */
 export function createNameFilter(
   { tree, resolver }: Inquiry,
@@ -90,7 +94,8 @@ export function createNameFilter(
         ),
     ),
   )
-  // A line that gives a name together with its deleted file is about this project's code, wherever that went.
+  // If a line has both a name and the deleted file that defined it, the name means this project's code, and is reported
+  // even if it moved into a dependency.
   const lines = groupBy(absent, ({ file, line }) => `${file} ${line}`)
   const placed = new Set(
     [...lines.values()].flatMap((line) =>

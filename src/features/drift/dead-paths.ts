@@ -13,7 +13,7 @@ import { fromRemoved, suspect, type Suspect } from './suspect.ts'
 export const relativeTo = (file: string, path: string): string =>
   posix.relative(`/${parentOf(file)}`, `/${path}`) || '.'
 
-/** Writes a new path in the way of the old one: from the same folder, and with or without its extension. */
+/** Spells a new path like the old one: relative to the same folder, and with or without its extension. */
 export function respellPath(written: string, { path, now }: { path: string; now: string }, file: string): string {
   const [, start = '', middle = '', end = ''] = /^((?:\.{0,2}\/)*)(.*?)(\/?)$/.exec(written)!
   const hasExtension = posix.extname(middle) !== '' || posix.extname(path) === ''
@@ -29,7 +29,9 @@ export function respellPath(written: string, { path, now }: { path: string; now:
 /** The folder of a tool's settings, such as `.claude/skills/`. A document may well mean the reader's. */
 const TOOL_FOLDER = /^\.[\w-]+\/([\w-]+\/?)?$/
 
-/** The removed paths that end as a mention does. One in a folder that the document names above it is the one meant. */
+/**
+ * The removed paths that end in the mentioned one. If the document names the folder of one earlier on, that one wins.
+ */
 function findByEnding(
   { history, tree }: Inquiry,
   file: string,
@@ -43,7 +45,8 @@ function findByEnding(
   const folders = [...above.map(({ text }) => text.replace(/^\.?\/|\/$/g, '')).reverse(), posix.dirname(file)]
   const isBelow = (path: string, folder: string) => `/${path}`.includes(`/${folder}/${ending}`)
   const named = folders.map((folder) => all.find((path) => isBelow(path, folder))).find(Boolean)
-  // A name of one word, such as `handler.ts`, could be in any folder.
+  // Whether the ending is specific enough to mean this path. A one-word name such as `handler.ts` could be in any
+  // folder.
   const isTelling = (path: string) =>
     isWithin(path, posix.dirname(file)) ||
     (!isCommonPath(ending) &&
@@ -59,7 +62,7 @@ export function judgePath(inquiry: Inquiry, file: string, mention: Mention, mean
   if (meaning.is !== 'absent' || TOOL_FOLDER.test(mention.text)) return undefined
   const { paths, ending = '' } = meaning
   const withEdit = (path: string, now: string | undefined) => {
-    // `views/` alone may name a convention, which a longer path would not say any more.
+    // A bare `views/` may name a convention for folders, and replacing it by a longer path would lose that meaning.
     const isConvention = now && /^[^/]+\/$/.test(mention.text) && parentOf(now) !== parentOf(path)
     const to = now && !isConvention && respellPath(mention.text, { path, now }, file)
     return to && { now, edits: [{ ...placeIn(file, mention), from: mention.text, to }] }
@@ -72,7 +75,7 @@ export function judgePath(inquiry: Inquiry, file: string, mention: Mention, mean
   const candidates = direct.length > 0 ? direct : findByEnding(inquiry, file, mention, ending)
   const [removed] = candidates
   if (!removed) {
-    // `.yaml` for `.yml` is a slip that needs no history.
+    // A dot-file written with `.yaml` for `.yml`, or the reverse, is a typo that needs no history to report.
     const path = paths.find((one) => /^(.*\/)?\.[^/]*\.ya?ml$/.test(one) && findPort(one, tree))
     if (!path || tree.isLeftOut(path)) return undefined
     const now = findPort(path, tree)
@@ -89,7 +92,7 @@ export function judgePath(inquiry: Inquiry, file: string, mention: Mention, mean
     ...fromRemoved({ ...removed, now }),
     ...withEdit(removed.path, now),
     namedBefore: removed.removal,
-    // A whole path that git saw move is this project's, even while some code still holds the old one.
+    // If the document gives a full path and git saw it move, it is reported even if some code still has the old path.
     ...(!(now && direct.length > 0 && /^[^.].*\//.test(ending)) && { unlessString: ending }),
   })
 }

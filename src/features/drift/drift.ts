@@ -1,4 +1,4 @@
-// What documents say that is no longer so.
+// `contextia drift`: finds what documents say that is no longer true.
 import { isMarkdown } from '../../model/artifact.ts'
 import { byPlace, formatPlace, type Place } from '../../model/diagnostic.ts'
 import type { DeadMention, OutdatedValue } from '../../model/mention.ts'
@@ -25,16 +25,16 @@ export function findDrift(project: Project, options: DriftOptions = {}): Drift {
   const { repository, documents, past } = inquiry
   const isLooseNote = createLooseNoteTest(inquiry)
   const dead = findDeadMentions(inquiry)
-  // A link is broken wherever it is.
+  // In loose notes, only dead links are reported.
   const loose = new Set(dead.filter(({ kind, file }) => kind !== 'link' && isLooseNote(file)))
   const mentions = [...dead.filter((mention) => !loose.has(mention)), ...findDeadEntries(inquiry)].sort(byPlace)
-  // A renamed identifier is a changed value too.
+  // A renamed identifier is found as a changed value too, and must not be reported twice.
   const places = new Set(mentions.map(formatPlace))
   const outdated = (past ? findOutdatedValues(inquiry, past) : [])
     .filter((value) => !places.has(formatPlace(value)) && !isLooseNote(value.file))
     .sort(byPlace)
   repository.save()
-  // A branch's findings are only some of all, so they replace none.
+  // With `--since`, the findings are only a subset, so they are added to the stored ones and replace none.
   keepFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
   return {
     mentions,

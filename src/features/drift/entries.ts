@@ -1,4 +1,4 @@
-// The project's own entries that name what has moved or gone: an artifact's `paths`, and the config's `links`.
+// Finds drift in an artifact's `paths` and in the config's `links`: entries for files that have moved or been deleted.
 import { ownArtifacts } from '../../checks/check.ts'
 import type { ResolvedConfigLink } from '../../graph/graph.ts'
 import type { Scope } from '../../model/artifact.ts'
@@ -18,7 +18,7 @@ export function findDeadEntries(inquiry: Inquiry): DeadMention[] {
     ...ownArtifacts(graph).filter((artifact) => !graph.isInactive(artifact)),
     ...config.links.map(({ paths }) => ({ file: CONFIG_FILE, paths })),
   ]
-  // Matching all files takes far longer than matching the removed ones, and most entries have lost none.
+  // Only globs that match a removed file are tried against all files, which takes far longer.
   const lostGlobs = new Set(
     history()
       .listFiles()
@@ -41,7 +41,7 @@ function judgeScope({ project, history, tree }: Inquiry, file: string, scope: Sc
     .listFiles()
     .filter((path) => project.graph.scopes.matches(scope, path))
   if (matched.some((path) => tree.isLeftOut(path))) return undefined
-  // A glob has moved with the folder that it starts in.
+  // A glob counts as moved if the folder before its first wildcard has moved.
   const path = scope.value.replace(/\/$|(^|\/)[^/]*[*?{].*/, '')
   const now = tree.has(path) ? undefined : history().findPath(path)?.now
   const isDeleted = matched.every((one) => !history().findPath(one)!.now)

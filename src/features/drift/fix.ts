@@ -1,4 +1,4 @@
-// `drift --fix`: follows what has only moved, and drops the config's links to files that were deleted.
+// `drift --fix`: updates mentions of things that have moved, and drops the config's links to deleted files.
 import { CONFIG_FILE } from '../../model/config.ts'
 import type { TextEdit } from '../../model/diagnostic.ts'
 import { groupBy } from '../../model/maps.ts'
@@ -15,7 +15,7 @@ export interface FixPlan {
 
 export const isFixable = ({ edits, canBeDropped }: DeadMention): boolean => Boolean(edits?.length || canBeDropped)
 
-/** Nothing is written. An entry that the config's layout does not let go is left for a person. */
+/** Plans the changes without writing. An entry that can't be removed from the config's YAML layout is left unfixed. */
 export function planFixes({ files, layout }: Project, mentions: DeadMention[]): FixPlan {
   const fixed: DeadMention[] = []
   const changes = [...groupBy(mentions.filter(isFixable), ({ file }) => file)].map(([file, inFile]) => {

@@ -1,4 +1,4 @@
-// When a heading went, and what it is called today.
+// Finds the commit that removed a heading, and its new name if it was renamed.
 import { findAnchor } from '../../graph/mentions/links.ts'
 import type { Artifact, Section } from '../../model/artifact.ts'
 import { digest } from '../../model/digest.ts'
@@ -15,7 +15,7 @@ export interface RemovedHeading {
 
 const slugOf = ({ slug, name }: Section): string => slug ?? name
 
-/** Nothing if none of the document's latest versions had it. */
+/** Returns undefined if none of the document's recent versions had that heading. */
 export function findRemovedHeading(
   { repository, tree }: Inquiry,
   file: string,
@@ -42,7 +42,10 @@ export function findRemovedHeading(
   )
 }
 
-/** The heading above the same text. Or else a new one that stands between the same neighbours, above much the same words. */
+/**
+ * What a heading was renamed to: the heading now above the same text, or else a new one at the same position whose text
+ * has over half of the old words.
+ */
 function findRenamed(before: Artifact, section: Section, after: Artifact): Section | undefined {
   const pairs = pairParts(before, after)
   const [old, same] = pairs.find(([part]) => part?.section?.span[0] === section.span[0]) ?? []

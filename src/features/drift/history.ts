@@ -1,4 +1,4 @@
-// Looks things up among what git says was removed: when a path or a name went, and where to.
+// An index of what git history has removed: when a path or a name was removed, and where it went.
 import posix from 'node:path/posix'
 import { indexEndings } from '../../graph/mentions/paths.ts'
 import type { Tree } from '../../graph/mentions/tree.ts'
@@ -15,6 +15,7 @@ export interface RemovedPath {
   files: string[]
 }
 
+/** Where a name was defined until it was removed. `now` is its likely new name. */
 export interface RemovedDefinition {
   removal: Removal
   file: string
@@ -30,10 +31,11 @@ export interface History {
   findName(key: string): RemovedDefinition | undefined
   /** The paths that a file had, the latest first, each with the step that moved it from there. */
   formerPathsOf(file: string): { path: string; removal: Removal }[]
+  /** The path that a file had just before a given step. */
   pathBefore(file: string, removal: Removal): string
 }
 
-/** A longer chain of moves is a circle. */
+/** The most moves that are followed, in case they form a cycle. */
 const MAX_MOVES = 20
 
 /** `removals` come newest first. */
@@ -107,7 +109,10 @@ const SAME_FORMAT = [
   ['.md', '.mdx'],
 ]
 
-/** The same file with another extension. git sees no move where a port to TypeScript has changed most lines. */
+/**
+ * Finds the same file with another extension, such as `a.ts` for `a.js`. git detects no rename if a port to TypeScript
+ * has changed most lines.
+ */
 export function findPort(file: string, tree: Tree): string | undefined {
   const extension = posix.extname(file)
   const others = SAME_FORMAT.find((group) => group.includes(extension)) ?? []

@@ -1,4 +1,4 @@
-// What the parts of one search for drift share.
+// The state that all parts of one run of `drift` share.
 import { toRepository } from '../../graph/mentions/packages.ts'
 import { createMentionResolver, isLiving, type MentionResolver } from '../../graph/mentions/resolver.ts'
 import type { Tree } from '../../graph/mentions/tree.ts'
@@ -14,14 +14,14 @@ import { openRepository, type Repository } from './repository.ts'
 export interface DriftOptions {
   /** Only the documents at or below these paths. */
   paths?: string[] | undefined
-  /** Only what the branch has made wrong since then. */
+  /** Only what the branch has made wrong since this earlier state. */
   past?: BranchPast | undefined
   onProgress?: Progress | undefined
 }
 
 export interface Inquiry extends DriftOptions {
   project: Project
-  /** The project's, with the files that a sparse checkout leaves off the disk. */
+  /** The project's tree, in which files that a sparse checkout leaves off the disk don't count as missing. */
   tree: Tree
   resolver: MentionResolver
   repository: Repository

@@ -1,5 +1,5 @@
-// What is known to be out of date without asking git: dead links, which the files show, and the findings of the last
-// searches for drift, as far as they still hold. Live answers, the hook and the editor go by this.
+// The drift that is known without running git: dead links, and the stored findings of earlier runs of `drift` that
+// still hold. Live answers, the hook and the editor use this.
 import { describeDeadLink, mayHoldLinks } from '../../checks/doc-links.ts'
 import { createMentionResolver, isLiving } from '../../graph/mentions/resolver.ts'
 import { type Artifact, isMarkdown } from '../../model/artifact.ts'
@@ -22,7 +22,9 @@ export interface KnownFindings {
   outdated: OutdatedValue[]
 }
 
-/** A value is out of date for as long as its line in the document, and the one in the code, read as they did. */
+/**
+ * The stored findings. An outdated value holds while its line in the document and its line in the code are unchanged.
+ */
 interface Stored {
   mentions: DeadMention[]
   outdated: (OutdatedValue & { lineDigest: string; codeDigest: string })[]
@@ -34,7 +36,7 @@ const NOTHING: Stored = { mentions: [], outdated: [] }
 const digestLines = ({ tree }: Project, file: string): string[] =>
   (tree.readText(file) ?? '').split('\n').map((line) => digest(line.trim()))
 
-/** `isReplaced` tells the documents whose earlier dead mentions are forgotten. */
+/** Stores the findings of a run. For the documents that `isReplaced` accepts, the earlier dead mentions are dropped. */
 export function keepFindings(
   project: Project,
   { mentions, outdated }: Findings,
@@ -74,11 +76,11 @@ function locateValue(project: Project, value: Stored['outdated'][number]): Outda
 
 const readers = new WeakMap<Project, ReturnType<typeof createReader>>()
 
-/** `artifact` is the file's, if it is one. */
+/** The known findings in one file. Pass its artifact if it is one. */
 export const findKnown = (project: Project, file: string, artifact?: Artifact): KnownFindings =>
   getOrCreate(readers, project, () => createReader(project))(file, artifact)
 
-/** For the artifacts, and the other documents that the last searches found something in. */
+/** The known findings in all artifacts, and in the other documents that have stored findings. */
 export function findAllKnown(project: Project): Findings {
   const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
   const artifacts = new Map(project.graph.artifacts.map((artifact) => [artifact.file, artifact]))
@@ -103,7 +105,7 @@ function createReader(project: Project): (file: string, artifact: Artifact | und
         ? [{ ...at, message: describeDeadLink(meaning.path!, meaning.anchor), causes: [] }]
         : []
     }
-    // A checkout or a revert brings a name back to the file that it was in.
+    // A checkout or a revert may have restored the name in the file that defined it.
     const word = new RegExp(`\\b${escapeRegExp(mention.text.replace(/^--/, ''))}\\b`)
     const isBack = meaning.is === 'word' && known.causes.some((cause) => word.test(tree.readText(cause) ?? ''))
     if (meaning.is === 'present' || isBack) return []
@@ -127,6 +129,8 @@ function createReader(project: Project): (file: string, artifact: Artifact | und
     })
 }
 
-/** The code's old value is given too where the section writes it otherwise, as "30 seconds" for 30000. */
+/**
+ * If the section spells the value differently from the code, both are shown: `30 seconds (30000) is now 60000 in …`.
+ */
 export const describeOutdated = ({ text, was, now, code }: OutdatedValue): string =>
   `${text}${text === was ? '' : ` (${was})`} is now ${now || '""'} in ${code.file}:${code.line}`

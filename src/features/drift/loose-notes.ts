@@ -1,10 +1,13 @@
-// Markdown that lies outside the places where readers look. On public repositories, only about half of the dead names
-// in it were rot: the rest were in working notes, which nobody means to keep true.
+// Recognises loose notes: Markdown outside the usual places for documentation. On public repositories, only about half
+// of the dead names there were real drift (docs/drift.md). The rest were in working notes that nobody maintains.
 import { isManualPath, isStartingPath } from '../../graph/document-paths.ts'
 import { lazy } from '../../model/maps.ts'
 import type { Inquiry } from './inquiry.ts'
 
-/** A file is no loose note if it is an artifact, if it was asked about, or if a reader's starting page names it. */
+/**
+ * A file is not a loose note if it is an artifact, if it was asked about, or if a starting page such as a README names
+ * it.
+ */
 export function createLooseNoteTest({ project, tree, resolver, paths = [] }: Inquiry): (file: string) => boolean {
   const known = lazy(() => {
     const named = tree.files.filter(isStartingPath).flatMap((file) =>

@@ -1,4 +1,4 @@
-// The marks by which a live answer says that some of its text is known to be out of date.
+// The `[Out of date: …]` marks that a live answer puts after text with known drift.
 import type { Mark } from '../../bundle/artifact-text.ts'
 import { type Artifact, isMarkdown } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'

@@ -1,4 +1,5 @@
-// What `drift` asks git. Each answer is optional: a project may have no git, no commit, or only part of its history.
+// The git queries of `drift`. Each may come back empty: a project may have no git, no commit, or only part of its
+// history.
 import { digest } from '../../model/digest.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { getOrCreate, lazy } from '../../model/maps.ts'
@@ -16,21 +17,24 @@ import { ask, demand, toFields } from '../../workspace/git/run.ts'
 export interface Repository {
   /** Newest first, starting with what is not committed. */
   removals(): Removal[]
-  /** The latest steps that changed a file, in the same order. */
+  /** The latest steps that changed a file, newest first. */
   stepsOf(file: string): Step[]
   /** Each file as a commit had it. */
   readVersions(versions: { commit: string; file: string }[]): (string | undefined)[]
   /** The files that git has and the disk lacks, in a sparse checkout. */
   skippedFiles(): string[]
   remotes(): string[]
-  /** Keeps an answer for as long as HEAD, and whatever `key` holds, are the same. A shallow clone may gain history. */
+  /** Caches a result until HEAD or `key` changes. Nothing is cached in a shallow clone, which may gain history. */
   remember<T>(key: string, find: () => T): T
-  /** What could not be looked at. Complete only after the other calls. */
+  /** Messages about what could not be checked. The other methods add to them. */
   notes: string[]
   save(): void
 }
 
-/** Reading a commit takes a few milliseconds, and a document seldom stays wrong for longer than this many. */
+/**
+ * How many commits are read, and below, how many versions of one document. Both are guesses at how long a document may
+ * stay wrong, weighed against the time that the first run takes.
+ */
 const MAX_COMMITS = 5000
 const MAX_VERSIONS = 40
 
@@ -47,15 +51,16 @@ export function openRepository(root: string, base: string | undefined, onProgres
       caches.push(cache)
       return cache
     })
-  // A branch has its own file, so that it need not load all of the history.
+  // With `--since`, a separate small cache is used, so that the whole history need not be loaded.
   const commits = open<Removed>(base ? 'drift-branch' : 'drift-history', base ? 200 : MAX_COMMITS)
-  // Another clone may lack the files' content, and get other answers.
+  // These results are cached for this checkout only, since another clone may lack file contents and get different ones.
   const answers = open<[unknown]>(base ? 'drift-branch-answers' : 'drift-answers', 0, localFolder)
   const remember = <T>(key: string, find: () => T) =>
     head && !head.isShallow
       ? (getOrCreate(answers(), digest(`${head.id} ${base} ${key}`), (): [T] => [find()])[0] as T)
       : find()
-  // A merge stands for its branch. Within a branch, a merge would bring in other people's changes.
+  // On the main line, a merge commit represents its whole branch. Within a branch, merges are skipped, since they bring
+  // in other people's changes.
   const range = base ? ['--no-merges', `${base}..HEAD`] : ['--first-parent', 'HEAD']
 
   function readAll(): Removal[] {

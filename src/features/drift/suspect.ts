@@ -3,9 +3,12 @@ import type { DeadMention, Mention } from '../../model/mention.ts'
 import type { Removal } from '../../workspace/git/removals.ts'
 import type { RemovedPath } from './history.ts'
 
-/** A finding that may yet turn out to be none. */
+/** A possible finding, with the conditions that it must still meet to be reported. */
 export interface Suspect extends DeadMention {
-  /** It counts only if the document already named the thing before this step. Otherwise its author knew, or gave an example. */
+  /**
+   * It counts only if the document already named the thing before this step. A later mention is deliberate, or an
+   * example.
+   */
   namedBefore?: Removal
   /** It does not count if the code holds one of these words, or this path as a string. */
   unlessWords?: string[]

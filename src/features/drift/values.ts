@@ -1,5 +1,5 @@
-// Sections that still state a value which the branch has changed in the code. It takes three things: the old value,
-// in a section that is about that very code, which the branch has left as it was.
+// Finds outdated values: a section still states a value that the branch has changed in the code. It is reported only if
+// the section has the old value, is about that code, and has not been edited by the branch.
 import posix from 'node:path/posix'
 import { isSamplePath, isTestPath } from '../../graph/document-paths.ts'
 import { withoutLayout } from '../../graph/fingerprints.ts'
@@ -44,7 +44,7 @@ export function findOutdatedValues(inquiry: Inquiry, past: BranchPast): Outdated
   const artifacts = new Map(project.graph.artifacts.map((artifact) => [artifact.file, artifact]))
   const found = documents.flatMap((file) => {
     const text = tree.readText(file) ?? ''
-    // A quick test, which spares parsing most documents.
+    // A cheap test first, which avoids parsing most documents.
     const related = changes.filter(
       (change) =>
         (change.links.some((link) => link.file === file) || namesOf(change).some((name) => text.includes(name))) &&
@@ -57,7 +57,7 @@ export function findOutdatedValues(inquiry: Inquiry, past: BranchPast): Outdated
   return [...new Map(found.map((one) => [`${one.file} ${one.line} ${one.column}`, one])).values()]
 }
 
-/** By these a document may name the code of a change. */
+/** The names by which a document may refer to the changed code: its file, its declaration and its key. */
 const namesOf = ({ file, declaration, names, isAssigned }: Change): string[] =>
   [posix.basename(file), declaration ?? [], isAssigned ? names[0]! : []].flat()
 
@@ -101,7 +101,10 @@ function listChanges({ project, tree }: Inquiry, file: string, readBefore: () =>
 
 const ALL: Span = [0, Infinity]
 
-/** `earlier` is the document where the branch began, without its layout. Nothing if the branch has not changed it. */
+/**
+ * `earlier` is the document's text where the branch began, after `withoutLayout`. Undefined if the branch has not
+ * changed it.
+ */
 function findInDocument(
   inquiry: Inquiry,
   document: Artifact,
@@ -157,17 +160,20 @@ function findInDocument(
 
 const isTelling = (name: string): boolean => isCodeName(name) || name.startsWith('--')
 
-/** A name that could be a word of the sentence must stand as code. */
+/** Whether the text contains the name. A name that could be an ordinary word counts only inside a code span. */
 const holdsName = (text: string, name: string | undefined): boolean =>
   name !== undefined &&
   new RegExp(
     isTelling(name) ? `(?<![\\w-])${escapeRegExp(name)}(?![\\w-])` : `[\`.]${escapeRegExp(name)}(\\(\\))?\``,
   ).test(text)
 
-/** `tie` is how closely the section is tied to the code: to its very declaration, to its file, or not at all. */
+/**
+ * Whether the value at offset `at` is the one that changed, and not a coincidence. `tie` says how closely the section
+ * is linked to the code: to the changed declaration, to its file, or not at all.
+ */
 function isAboutChange(change: Change, block: TextBlock, at: number, tie: 'declaration' | 'file' | 'none'): boolean {
   const { kind, old, now, names, isAssigned, declaration = '' } = change
-  // A value in an example is the example's own.
+  // A value in a code block is part of an example, and claims nothing about the code.
   if (block.language !== undefined) return false
   const sentence = sentenceAround(block.text, at, false)
   if (isAsideText(sentence) || isCalledFormer(block.text, at) || block.text.search(matchValue(kind, now)) >= 0)

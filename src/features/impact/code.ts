@@ -1,4 +1,4 @@
-// From changed code to its rules.
+// For `impact`: the code that a branch has changed, with the targets that govern it.
 import { type Governor, governorsOf, isForAllFiles } from '../../graph/governors.ts'
 import { type AnnotationLink, type Edge, targetName } from '../../graph/graph.ts'
 import { isMarkdown } from '../../model/artifact.ts'
@@ -14,10 +14,10 @@ const listTargets = (edges: Edge[], nameOf: (edge: Edge) => string = targetName)
   ...new Set(edges.map(nameOf)),
 ]
 
-/** A guide for all files would stand beside every change, and say nothing of any. */
+/** Drops the guides for all files, which would be listed beside every change. */
 const withoutGuides = (governors: Governor[]): Governor[] => governors.filter((one) => !isForAllFiles(one))
 
-/** Source files, and any others that something governs. */
+/** The changed source files, and any other changed files that an artifact governs, except Markdown. */
 export function findChangedCode(comparison: Comparison): ChangedFile[] {
   const { now, past, oldName, nameToday, changeOf } = comparison
   const isCode = (project: Project, file: string) =>
@@ -56,7 +56,7 @@ function findRules(
   const oldLinks = groupBySubject(past.project.graph.annotationsIn(oldName(file)), before)
   const targets = listTargets([...(links.get(undefined) ?? []), ...withoutGuides(now.graph.scopes.matchesFor(file))])
 
-  // A change in an annotated method is told once, under the method, with the links of its class.
+  // A change in an annotated method is listed once, under the method, together with the links of its class.
   const linked = [...changed].filter((declaration) => links.has(declaration))
   const pieces = linked
     .filter((outer) => !linked.some((inner) => isAround(outer, inner)))
@@ -78,7 +78,7 @@ function findRules(
       : [],
   )
 
-  // Where links are on single declarations, the changed ones that have none are worth a look too.
+  // In a file whose links are all on single declarations, the changed declarations without a link are listed too.
   const isOutermost = (inner: Declaration) => ![...changed].some((outer) => isAround(outer, inner))
   const isUnlinked = (outer: Declaration) => !linked.some((inner) => contains(outer.span, inner.span))
   const unlinked = (targets.length === 0 && links.size > 0 ? [...changed] : [])

@@ -1,4 +1,4 @@
-// What a branch does to the links, in both directions.
+// `contextia impact`: the rules that govern the code a branch changed, and the code that links the rules it changed.
 import { loadPast } from '../../workspace/past.ts'
 import { type Project, withImplicitLinks } from '../../workspace/project.ts'
 import { findDrift } from '../drift/drift.ts'
@@ -16,7 +16,8 @@ import { findUntested } from './untested.ts'
 export function findImpact(project: Project, ref: string | undefined): Impact {
   const past = loadPast(project, ref)
   const comparison = compare(project, past)
-  // An implicit link shows what a change touches. Nobody has added or lost one on purpose.
+  // Implicit links help to show what a change touches, but are not listed as added or removed, since nobody maintains
+  // them.
   const withImplicit = compare(withImplicitLinks(project), past)
   const { newName } = comparison
   const { added, removed, broken } = compareLinks(comparison)

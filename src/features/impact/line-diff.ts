@@ -1,11 +1,11 @@
 // Two texts compared line by line.
 import { diff } from '../../model/libraries.ts'
 
-/** The time of a diff grows with the square of its edits. Beyond this many, all of the text counts as changed. */
+/** A diff takes time quadratic in its edits. Beyond this many, all of the text counts as changed. A guess. */
 const MAX_EDITS = 2000
 const LONG_LINE = 160
 
-/** Many documents have each paragraph on one line. Its sentences are compared, so that the one that changed stands out. */
+/** Splits text into lines, and long lines into sentences, so that a change in a one-line paragraph stands out. */
 const toLines = (text: string): string[] =>
   (text ? text.split('\n') : []).flatMap((line) =>
     line.length > LONG_LINE && !line.startsWith('|') ? line.split(/(?<=[a-z`)][.!?]) (?=[\p{Lu}`])|(?<=。)/u) : line,

@@ -1,11 +1,14 @@
-// Documents whose code a branch has deleted, and which it has not edited: they may describe what is no more.
+// Finds documents whose code a branch has deleted without editing them, so that they may describe something that is
+// gone.
 import { groupBy } from '../../model/maps.ts'
 import { byCodeUnit } from '../../model/order.ts'
 import { contains } from '../../model/spans.ts'
 import type { Comparison } from '../comparison/comparison.ts'
 import type { Orphan } from './types.ts'
 
-/** A target counts if no code links it any more, nor a part of it. An artifact counts too if its `paths` match nothing now. */
+/**
+ * A target is an orphan if no code links it or any part of it now. So is an artifact whose `paths` now match nothing.
+ */
 export function findOrphans({ now, past, track, newName, nameToday }: Comparison): Orphan[] {
   const { graph } = past.project
   return graph.artifacts

@@ -1,4 +1,4 @@
-// From a changed rule to its code.
+// For `impact`: the sections that a branch has changed, with the code that links them.
 import { withoutLayout } from '../../graph/fingerprints.ts'
 import { type AnnotationLink, type Graph, targetName } from '../../graph/graph.ts'
 import type { Artifact, Section } from '../../model/artifact.ts'
@@ -13,15 +13,15 @@ import type { ChangedSection, LinkingCode } from './types.ts'
 
 const TOUCHED_ORDER: LinkingCode['touched'][] = ['nothing', 'file', 'code']
 
-/** These tell of work, and are rules only where code links them. */
+/** Tasks, plans, logs and proposals. Changes to them are listed only if code links them. */
 const isWork = ({ type }: Artifact): boolean => /^(task|plan|log|proposal)$/.test(type)
 
-/** A source of plain documents holds guides as well as rules. */
+/** Changes to a plain document that nothing links are not listed, since it may be a guide rather than a rule. */
 const isUnlinkedDocument = (graph: Graph, artifact: Artifact | undefined): boolean =>
   !artifact ||
   (artifact.type === 'doc' && graph.annotationsOf(artifact).length + graph.linkersOf(artifact).length === 0)
 
-/** Those with code that the branch has not touched come first, and those with no code last. */
+/** Sections whose code the branch has not touched come first, and those without any code last. */
 export function findChangedSections(comparison: Comparison): ChangedSection[] {
   const describeCode = createCodeDescriber(comparison)
   const rank = ({ code, paths }: ChangedSection) =>
@@ -36,7 +36,7 @@ export function findChangedSections(comparison: Comparison): ChangedSection[] {
     .sort((a, b) => rank(a) - rank(b) || byCodeUnit(a.file, b.file))
 }
 
-/** A document counts if it is linked today or was linked before. */
+/** The changed artifacts, each as its old and its new version. A document is included if it is or was in the graph. */
 function pairArtifacts({ now, past, track, oldName }: Comparison): [Artifact | undefined, Artifact | undefined][] {
   const isChanged = ({ file, opaque }: Artifact) =>
     !opaque && past.changed.has(now.layout.actual.get(file)?.normalize() ?? file)
@@ -83,7 +83,7 @@ function compareArtifact(
     if (before && after && withoutLayout(before.text) === withoutLayout(after.text)) return []
     const [to, part] = after ? [artifact, after] : [old, before!]
     const isRenamed = before && after && before.section?.label !== after.section?.label
-    // A new heading alone concerns only the links that have not followed it.
+    // If only the heading changed, only the links to its old name are affected.
     const isSameRule = isRenamed && withoutLayout(before.textBelowHeading) === withoutLayout(after.textBelowHeading)
     const code = isSameRule
       ? describeCode(
@@ -112,10 +112,13 @@ const textOf = ({ body }: Artifact, section: Section): string => {
   )
 }
 
-/** The links to all of an artifact, to a part or what is around it, and to those rows or items in it that `other` has otherwise. */
+/**
+ * The links that a change to `part` affects: those to the whole artifact, to the part or a section around it, and to
+ * the rows or items in it that differ in the `other` version.
+ */
 function keepAffected(links: AnnotationLink[], part: Part | undefined, other: Artifact): AnnotationLink[] {
   if (!part) return []
-  // The opening comes with every section.
+  // Every link is affected by the opening, since a bundle includes it with any section.
   if (!part.section) return links
   return links.filter(({ to, section }) => {
     if (!section || contains(section.span, part.span)) return true
@@ -125,7 +128,10 @@ function keepAffected(links: AnnotationLink[], part: Part | undefined, other: Ar
   })
 }
 
-/** A link of the past counts for as long as it is still written, though it may now lead nowhere. */
+/**
+ * Returns a function that describes the code behind some links. An old link is included if it is still in the code,
+ * even if it no longer resolves.
+ */
 function createCodeDescriber({ now, newName, changeOf }: Comparison) {
   const comments = groupBy(now.graph.comments, ({ file }) => file)
   function describe({

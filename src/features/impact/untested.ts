@@ -7,7 +7,7 @@ import { withImplicitLinks } from '../../workspace/project.ts'
 import type { Comparison } from '../comparison/comparison.ts'
 import type { Untested } from './types.ts'
 
-/** A target keeps a test for as long as one links it or a part of it. One that is gone or retired needs none. */
+/** A target is still tested if any test links it or a part of it. Deleted and retired targets are not reported. */
 export function findUntested({ now, past, nameToday }: Comparison): Untested[] {
   const { graph, tests, citationsIn } = past.project
   const changed = [...past.changed].filter(tests.mayHoldTests)
@@ -15,7 +15,8 @@ export function findUntested({ now, past, nameToday }: Comparison): Untested[] {
     ...graph.artifacts.flatMap((artifact) => graph.annotationsOf(artifact)),
     ...changed.flatMap(citationsIn),
   ]
-  // Reading a file for its tests takes time, and an unchanged one can only have lost a link of the config.
+  // Only changed files are parsed for tests, which is slow. An unchanged file can only have lost a link from the
+  // config.
   const atRisk = before.filter((link) => link.annotation.inConfig ?? past.changed.has(link.file))
   const today = withImplicitLinks(now).graph
   return [

@@ -1,4 +1,4 @@
-// Keeps the paths in the config true through a move: those of `sources`, and the `paths` of `links`.
+// Updates the paths in the config after a move: those of `sources`, and the `paths` of `links`.
 import { CONFIG_FILE, type ConfigLink } from '../../model/config.ts'
 import { placeIn, type TextEdit } from '../../model/diagnostic.ts'
 import { ContextiaError } from '../../model/error.ts'
@@ -34,8 +34,8 @@ export function rewriteConfigPaths({ files, config }: Project, renaming: Renamin
 }
 
 /**
- * A comment moves with its file, and so does a link in the config: what leaves the `paths` of one gets a new entry.
- * `rewrite` is what the rename does to the config before this.
+ * Adds an entry to the config's `links` for files that move out of an entry's `paths`, so that they keep their links,
+ * as they would with a comment. `rewrite` is the rename's earlier change to the config, if any.
  */
 export function planMovedLinks(
   project: Project,

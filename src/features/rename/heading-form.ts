@@ -1,4 +1,4 @@
-// A renamed heading keeps its form: the prefix that it shares with others, and its way of writing words.
+// Gives a renamed heading the form of the old one: the same prefix, and the same style of capitals and spaces.
 import type { Artifact, Section } from '../../model/artifact.ts'
 import { isRequirementId, leadingRequirementId, toSectionName } from '../../parse/section-names.ts'
 
@@ -25,8 +25,8 @@ export function inFormOf({ kind, label }: Section, artifact: Artifact, name: str
   const prefix = kind === 'heading' && prefixOf(label, artifact)
   const hasOwnPrefix = leadingRequirementId(name) ?? WORD_PREFIX.exec(name) ?? NUMBER_PREFIX.exec(name)
   if (!prefix || hasOwnPrefix) return name
-  // The name may be typed as a link has it, with the prefix or with a new number in it: `requirement-2-unlocking`.
-  // GitHub's slug has no mark between the parts of a number: `32-login` is "3.2 Login".
+  // The new name may be typed as a slug that includes the prefix, perhaps with a new number: `requirement-2-unlocking`.
+  // GitHub's slugs drop the dots in a number, so `32-login` is "3.2 Login".
   const spelledPrefix = toSectionName(prefix).replace(/\d+(-(?=\d))?/g, (_, more) =>
     more ? '(\\d+(?=-\\d)|\\d)-?' : '(\\d+)',
   )
@@ -35,7 +35,10 @@ export function inFormOf({ kind, label }: Section, artifact: Artifact, name: str
   return renumbered + inStyleOf(label.slice(prefix.length), name.slice(spelled.length))
 }
 
-/** `token-rotation` replaces "Refresh" as "Token rotation". A name with a capital or a space is taken as typed. Code stays code. */
+/**
+ * Writes `name` in the style of `old`: replacing "Refresh", `token-rotation` becomes "Token rotation". A name with a
+ * capital or a space is kept as typed. If `old` is a code span, so is the result.
+ */
 export function inStyleOf(old: string, name: string): string {
   if (/^`[^`]+`$/.test(old) && !name.includes('`')) return `\`${name}\``
   const isProse = /\s/.test(old) || /^\p{Lu}\p{Ll}+$/u.test(old)

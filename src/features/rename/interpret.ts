@@ -1,4 +1,5 @@
-// Works out what `rename OLD NEW` means: an ID, a section, a document or a folder, and whether it has happened already.
+// Works out what `rename OLD NEW` means: an ID, a section, a document or a folder; and whether the user has already
+// renamed it by hand, so that only the links are left to update.
 import posix from 'node:path/posix'
 import type { Graph } from '../../graph/graph.ts'
 import { createNearMisses } from '../../graph/near-misses.ts'
@@ -22,7 +23,7 @@ export interface RenameInput {
   locate(path: string): string
 }
 
-/** What reads the same in a comment, in YAML and in a file's name, slashes aside. */
+/** An ID that needs no quoting or escaping in a comment, in YAML or, apart from slashes, in a file's name. */
 const PLAIN_ID = /^(?!null$)[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_./-]*[\p{L}\p{M}\p{N}])?$/iu
 const ODD_IN_PATH = /^!|[\p{Cc},#"'`*?:<>|{}\\]/u
 const WORK_FOLDER = /^\.contextia\/work\/(?:active|archive|logs)\/([^/]+)(?=\/)/i
@@ -49,7 +50,7 @@ export function interpret(input: RenameInput, from: string, to: string): Renamin
       throw new ContextiaError(`A section is renamed within its artifact. Write the new name as ${owner.id}#name.`)
     }
     const name = to.slice(hash + 1)
-    // A requirement that a change adds to a spec stands in that change's file.
+    // A requirement that a proposed change adds to a spec is renamed in that change's file.
     const holder = [label, name]
       .map((section) => graph.resolve(`${owner.amends?.id ?? owner.id}#${section}`, ''))
       .find((found) => found.kind === 'artifact' && found.section)
@@ -97,14 +98,14 @@ function changeId(input: RenameInput, artifact: Artifact, to: string): Renaming 
   return { kind: 'id', from, to, pending, done: NO_NAMES, edits }
 }
 
-/** For an ID that has been changed by hand. */
+/** The renaming for an ID that has already been changed by hand. */
 function followId(graph: Graph, from: string, artifact: Artifact): Renaming {
   const to = artifact.id
   const pending = { ids: [], paths: artifact.preset ? [] : listNamesakes(graph, artifact, from, to) }
   return { kind: 'id', from, to, pending, done: { ids: [{ from, to }], paths: [] }, edits: [] }
 }
 
-/** The artifact's file, if it is named after the ID; and the plans and folders that belong to a task by their name. */
+/** The paths that move with an ID: the artifact's file, if it is named after it, and a task's plans and folders. */
 function listNamesakes(graph: Graph, artifact: Artifact, from: string, to: string): Change[] {
   const opensWith = (name: string, id: string) =>
     idKey(name).startsWith(idKey(id)) && /^([-_ .]|$)/.test(name.slice(id.length))
@@ -161,7 +162,7 @@ function changePath(input: RenameInput, oldName: string, newName: string): Renam
   return { kind, from, to, pending: isPending ? moved : NO_NAMES, done: isPending ? NO_NAMES : moved, edits: [] }
 }
 
-/** The names that the sources would give their files, by the paths after some moves. */
+/** The IDs that the sources would give their files after these moves. */
 function nameAfter({ graph, sources }: RenameInput, moves: Names): NamesByFile {
   const files = new Set([...graph.artifacts.map(({ file }) => file), ...graph.files.filter(isMarkdown)])
   return nameFiles(
@@ -177,7 +178,7 @@ function checkNewIds(input: RenameInput, pending: Names): void {
     const holder = artifacts.find(({ id }) => idKey(id) === idKey(to) && !freed.has(idKey(id)))
     if (holder) throw new ContextiaError(`${holder.id} is already the ID of ${holder.file}.`)
   }
-  // A number that repeats in a folder is read, but a rename should not make it repeat.
+  // Two files with one number in a folder only get a warning from `check`, but a rename must not cause that.
   const names = nameAfter(input, pending)
   for (const { from, to } of pending.paths) {
     const number = names.get(to)?.aliases?.[0]
@@ -191,7 +192,7 @@ function checkNewIds(input: RenameInput, pending: Names): void {
   }
 }
 
-/** An artifact's place gives it its type, and sometimes its task or ID. A move may lose none of them. */
+/** Throws if a move would change an artifact's type or task, which follow from its location, or would repeat an ID. */
 export function checkArtifactMoves(input: RenameInput, { pending }: Renaming): void {
   const { graph } = input
   const sources = renameSources(pending, input.sources)

@@ -10,7 +10,7 @@ import { renamePath, type Renaming } from './names.ts'
 
 const WORD = /[\p{L}\p{N}_.#/@%-]*[\p{L}\p{N}]/gu
 
-/** Where the old name will still stand, in text that is no link of ours. */
+/** The places where the old name will remain after the rename, in text that is not a link and so is not rewritten. */
 export function findLeftovers(project: Project, renaming: Renaming, rewrites: FileChange[]): Place[] {
   const { layout, scanner } = project
   const { needle, isOldName } = describeOldName(renaming)

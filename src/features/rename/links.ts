@@ -27,7 +27,7 @@ const isOurs = ({ external }: Artifact): boolean => !external
 
 export function rewriteLinks(input: RenameInput, renaming: Renaming): TextEdit[] {
   const { graph } = input
-  // An ADR's successor is read out of a sentence, which is its author's to change.
+  // `superseded_by` is skipped: in an ADR it is parsed from a sentence, which is left for its author to change.
   const links = listWrittenLinks(graph).filter(
     ({ from, under }) => (!from || isOurs(from)) && under !== 'superseded_by',
   )
@@ -60,13 +60,13 @@ function createRetargeter({ graph, sources }: RenameInput, renaming: Renaming): 
   }
 
   return ({ at, base, value, found: now }) => {
-    // A link that is dead today may be one that a rename by hand left behind.
+    // A link that is dead now may have worked before a rename by hand, so it is resolved as if that were undone.
     const found = now.kind === 'none' ? before(value, renamePath(undone, base)) : now
     if (found.kind !== 'artifact') return value
     const file = renamePath(pending, found === now ? found.artifact.file : renamePath(done, found.artifact.file))
     const linkingFile = renamePath(pending, base)
     if (!found.head) {
-      // Outside every source, a document's requirement IDs are no targets by themselves.
+      // A bare requirement ID resolves only in a source's documents. If the file leaves all sources, the path is added.
       const isUnread = found.artifact.type === 'doc' && !movedSources.some((source) => isPresetFile(source, file))
       return isUnread ? `${spellPath(file, file, linkingFile)[0]}#${value}` : respellRequirement(value, found, section)
     }
@@ -77,7 +77,7 @@ function createRetargeter({ graph, sources }: RenameInput, renaming: Renaming): 
   }
 }
 
-/** A requirement ID names no file, so only a new name for its section changes it. */
+/** A bare requirement ID does not name its file, so it changes only when its section is renamed. */
 function respellRequirement(id: string, { artifact, section }: ResolvedArtifact, change?: SectionChange): string {
   const name = artifact === change?.artifact && change.relabel(id, section)
   return !name ? id : isRequirementId(name) ? name : `${artifact.id}#${name}`
@@ -101,7 +101,7 @@ function relativeTo(linkingFile: string, file: string): string {
   return isRelative(path) ? path : `./${path}`
 }
 
-/** The entries of a list of paths in `file` that start with what moves. */
+/** The edits to the entries of a list of paths in `file` that are at or below a path that moves. */
 export const rewriteScopes = (file: string, scopes: Scope[], moves: Names): TextEdit[] =>
   scopes.flatMap((scope) => {
     const value = scope.value.slice(Number(scope.negated))
@@ -123,10 +123,10 @@ function rewritePaths(graph: Graph, { file, paths, path }: Artifact, renaming: R
   const from = path.value.split('#')[0]!
   const linkingFile = renamePath(pending, file)
   const written = toPath(from, file)
-  // In a reference that has already moved, a relative path that leads nowhere was written for the old place.
+  // If the reference has already been moved by hand, a relative path that is now dead was written for its old folder.
   const isLost = !graph.documents.has(written) && /missing|outside/.test(graph.documents.whyAbsent(written))
   const target = renamePath(all, isLost ? toPath(from, renamePath(reverse(done), file)) : written)
   const to = toPath(from, linkingFile) === target ? from : isRelative(from) ? relativeTo(linkingFile, target) : target
-  // A pointer's leading `./` is dropped when it is read, so a path that starts so is written from the root.
+  // The parser drops a leading `./` from a reference's `path`, so such a path is written relative to the root instead.
   return [...edits, { ...placeIn(file, path), from, to: to === from || !to.startsWith('./') ? to : target }]
 }

@@ -19,7 +19,7 @@ import { allMoves, type Names, NO_NAMES, renamePath, type Renaming, reverse, typ
 
 type Rewrite = (link: Mention, file: string) => TextEdit[]
 
-/** A generated file is left to its generator. */
+/** Generated files are not edited. */
 export function rewriteMarkdownLinks(project: Project, renaming: Renaming): TextEdit[] {
   const { tree } = project
   if (!renaming.section && allMoves(renaming).paths.length === 0) return []
@@ -29,7 +29,7 @@ export function rewriteMarkdownLinks(project: Project, renaming: Renaming): Text
     .flatMap((file) => {
       const links = tree.mentionsOf(file).mentions.filter(({ kind }) => kind === 'link')
       const edits = links.flatMap((link) => rewrite(link, file))
-      // Only a notice counts: a page with the title "CLI reference" may well be written by hand.
+      // The title is blanked so that only a "generated" notice counts: a "CLI reference" may well be written by hand.
       return edits.length > 0 && isGenerated({ ...tree.readDocument(file), title: '' }) ? [] : edits
     })
 }
@@ -87,7 +87,10 @@ function followMoves({ root, tree }: Project, renaming: Renaming): Rewrite {
   const findNow = createPathFinder(tree, NO_NAMES)
   const findAfter = createPathFinder(tree, pending)
 
-  /** The target is ignored by git, or lies outside the root. Only the way there changes, if the document moves. */
+  /**
+   * For a link whose target is ignored by git or lies outside the root: corrects the relative path if the document
+   * moves.
+   */
   function followForeign(link: Mention, file: string): TextEdit[] {
     const { path: from } = splitAddress(link.text)
     const newFile = renamePath(pending, file)
@@ -101,13 +104,13 @@ function followMoves({ root, tree }: Project, renaming: Renaming): Rewrite {
   return (link, file) => {
     const meaning = findNow(link, file)
     const current = pathOf(meaning)
-    // A link that is dead today may be one that a move by hand left behind.
+    // A link that is dead now may have worked before a move by hand, so it is resolved as if that were undone.
     const path = current ?? (done.paths.length > 0 ? pathOf(findBefore(link, renamePath(undone, file))) : undefined)
     if (path === undefined) return meaning.is === 'foreign' ? followForeign(link, file) : []
     const now = renamePath(current === undefined ? allMoves(renaming) : pending, path)
     const newFile = renamePath(pending, file)
     if (pathOf(findAfter(link, newFile)) === now) return []
-    // A link's text that names the file, as in [`a.md`](docs/a.md), stays if it is still true.
+    // A link text that names the file, as in [`a.md`](docs/a.md), is kept if the new path still ends in it.
     const label = link.label && `/${now}`.endsWith(`/${link.label.text}`) ? undefined : link.label
     return editLink({ tree }, newFile, { ...link, label }, { path, now }).map((edit) => ({ ...edit, file }))
   }

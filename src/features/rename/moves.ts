@@ -9,7 +9,7 @@ import { listProject } from '../../workspace/file-list.ts'
 import { overlayFiles } from '../../workspace/overlay.ts'
 import type { Project } from '../../workspace/project.ts'
 
-/** Throws if it can't be made. The result has the old path as the disk spells it. */
+/** Throws if the move is not possible or not safe. The result has the old path as the disk spells it. */
 export function checkMove(project: Project, { from, to }: Change): Change {
   const { root, layout: list } = project
   for (const path of [from, to]) {
@@ -32,7 +32,7 @@ export function checkMove(project: Project, { from, to }: Change): Change {
   const parents = to.split('/').map((_, index, names) => names.slice(0, index).join('/'))
   const obstacle = parents.slice(1).find((parent) => inspect(root, parent)?.isDirectory() === false)
   if (obstacle) throw new ContextiaError(`${obstacle} is a file or a symlink, so ${to} cannot lie in it.`)
-  // Where letter case doesn't count, a change of case finds the file itself.
+  // On a case-insensitive file system, a change of letter case finds the file itself at the destination.
   const isItself = from.toLowerCase() === to.toLowerCase() && fromRoot(root, realPath(join(root, to))) === onDisk
   const twin = list.files.find((file) => isWithin(file.toLowerCase(), to.toLowerCase()) && !isWithin(file, from))
   if (twin ?? (inspect(root, to) && !isItself)) {
@@ -51,13 +51,13 @@ function inspect(root: string, path: string): Stats | undefined {
   return lstatSync(join(root, path), { throwIfNoEntry: false })
 }
 
-/** The first of the files that would not be the project's at its new place. */
+/** The first file that would no longer be a project file after the move, because it would be ignored, for example. */
 function findUnlisted(
   { root, files, config, layout }: Project,
   moving: string[],
   { from, to }: Change,
 ): string | undefined {
-  // Of the files that move, only the content of a .gitignore bears on the list.
+  // Only a .gitignore's content affects the list of files, so the others are moved as empty files.
   const contentOf = (file: string) =>
     file.endsWith('.gitignore') ? files.read(layout.actual.get(file) ?? file) : Buffer.alloc(0)
   const moved = new Map(moving.map((file) => [to + file.slice(from.length), contentOf(file)]))

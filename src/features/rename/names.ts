@@ -1,4 +1,4 @@
-// What a rename changes, as plain data, and what the project's names would mean with or without it.
+// The data that describes a rename, and functions that apply it to paths, IDs and the resolver.
 import type { Graph } from '../../graph/graph.ts'
 import { createResolver, idKey, type Resolve } from '../../graph/targets.ts'
 import type { Artifact, Section } from '../../model/artifact.ts'
@@ -17,17 +17,20 @@ export interface SectionChange {
   artifact: Artifact
   /** The artifact afterwards. Its sections are in the same order. */
   after: Artifact
-  /** The new name for a link that has this one, which may name nothing by now. */
+  /**
+   * The new section name for a link that uses `label`, or undefined to keep it. `section` is undefined if the link is
+   * dead.
+   */
   relabel(label: string, section: Section | undefined): string | undefined
 }
 
 export interface Renaming extends Change {
   kind: 'id' | 'section' | 'document' | 'folder'
-  /** What is still to be renamed, and what has been already while its links stayed behind. */
+  /** `pending` is still to be renamed. `done` has already been renamed by hand, but its links have not. */
   pending: Names
   done: Names
   section?: SectionChange
-  /** To the place that declares the name: an `id` field, a heading or an anchor. */
+  /** The edits to where the name is declared: an `id` field, a heading or an anchor. */
   edits: TextEdit[]
 }
 
@@ -60,7 +63,7 @@ export function resolveAsIf(graph: Graph, names: Names, section?: SectionChange)
       const { aliases, amends, ...artifact } = old === section?.artifact ? section.after : old
       const file = renamePath(names, old.file)
       const id = old.id === old.file ? file : renameId(names, old.id)
-      // These two follow from its ID and its path, and may not outlast a change of either.
+      // `aliases` and `amends` are derived from the ID and the path, so they are dropped where those make them untrue.
       return {
         ...{ ...artifact, file, id },
         ...(id === old.id && file === old.file && { aliases }),

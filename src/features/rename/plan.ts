@@ -32,7 +32,9 @@ export interface RenamePlan {
   /** These are made before anything moves. */
   rewrites: (FileChange & { edits: TextEdit[] })[]
   records: FileChange[]
-  /** Made first: the reviews of both the old text and the new, so that a rename that is killed leaves no link stale. */
+  /**
+   * Written first. It accepts both the old and the new text, so that no link is stale if the rename is killed halfway.
+   */
   interimRecords: FileChange[]
   moves: Change[]
   leftovers: Place[]
@@ -45,7 +47,7 @@ export interface RenameOptions {
   keepsFileName?: boolean
 }
 
-/** Throws on a clash. */
+/** Throws a `ContextiaError` if the rename is not possible, as when the new name is taken. */
 export function planRename(
   project: Project,
   { from, to }: Change,
@@ -101,7 +103,7 @@ export function planRename(
   return { renaming, readAt, rewrites, records, interimRecords, moves, leftovers }
 }
 
-/** If a step fails, or a file has been saved since the project was read, the steps before it are taken back. */
+/** If a step fails, or a file has been saved since the project was read, the steps before it are undone. */
 export function applyRename(root: string, { readAt, rewrites, records, interimRecords, moves }: RenamePlan): void {
   applyAll({ root, readAt }, [...interimRecords, ...rewrites, ...records], moves)
 }

@@ -1,4 +1,4 @@
-// Carries the baseline and the reviews through a rename, so that it accepts nothing new and forgets nothing.
+// Updates the baseline and the reviews for a rename, so that they accept exactly what they did before.
 import type { BaselineEntry } from '../../checks/baseline.ts'
 import { fingerprint, type Reviews } from '../../graph/fingerprints.ts'
 import { targetName } from '../../graph/graph.ts'
@@ -10,7 +10,7 @@ import { sectionKey } from '../../parse/section-names.ts'
 import { applyTextEdits } from '../../parse/text-edits.ts'
 import type { Names, Renaming } from './names.ts'
 
-/** These are keyed by a dead link as it is written, which a rename leaves as it is. */
+/** The baseline stores these rules by the dead link's text, which a rename does not change. */
 const DEAD_LINKS = ['broken-annotation', 'broken-ref', 'unknown-target']
 
 /** A key starts with an ID or a path, which a section, a field or a glob may follow. */
@@ -62,19 +62,22 @@ export function renameReviews(reviews: Reviews, renaming: Renaming, artifacts: A
     target: renameTarget(old, renaming),
     accepted: accepted.map((earlier) => changed.get(`${idKey(old)} ${earlier}`) ?? earlier),
   }))
-  // Where links are sent to a target that has a review of its own, that one stands.
+  // If the new name already has a review, that one is kept: it sorts last, and so wins in the map.
   entries.sort((a, b) => Number(a.old === a.target) - Number(b.old === b.target))
   return new Map(entries.map(({ target, accepted }) => [target, accepted]))
 }
 
-/** Accepts all that either does. */
+/** The union of two review records. */
 export function mergeReviews(a: Reviews, b: Reviews): Reviews {
   const merged = new Map(a)
   for (const [target, accepted] of b) merged.set(target, [...(a.get(target) ?? []), ...accepted])
   return merged
 }
 
-/** Headings and Markdown links are part of the text. What was reviewed before they were renamed still is. */
+/**
+ * Maps each `target fingerprint` to the fingerprint after the edits. Renaming a heading or a Markdown link changes the
+ * text, but must not make a review stale.
+ */
 function listChangedFingerprints(artifact: Artifact, edits: TextEdit[] = []): [string, string][] {
   const { body, bodyLine, outline, opaque } = artifact
   const inBody = edits.map((edit) => ({ ...edit, line: edit.line - bodyLine + 1 })).filter(({ line }) => line > 0)

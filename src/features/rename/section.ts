@@ -12,7 +12,9 @@ import { inFormOf, inStyleOf } from './heading-form.ts'
 import { NO_NAMES, type Renaming, type SectionChange } from './names.ts'
 
 const PLAIN_LABEL = /^[\p{L}\p{N}](?:[\p{L}\p{N}_.-]*[\p{L}\p{N}])?$/u
-/** An anchor that stands alone names the block below it. */
+/**
+ * How many lines above a section are searched for its name, since an anchor on a line of its own names the block below.
+ */
 const LINES_ABOVE = 6
 const MAX_TRIES = 20
 
@@ -33,7 +35,7 @@ export function renameSection(graph: Graph, artifact: Artifact, label: string, t
   const old = find(label)
   const name = old && !find(typed) ? inFormOf(old, artifact, typed) : typed
   const taken = find(name)
-  // GitHub's slug works in a Markdown link too.
+  // The name to write in links: as typed if it is plain, or else GitHub's slug, which works in a Markdown link too.
   const spell = (section: Section) => {
     // "Deadline" is how the heading should read, and links get `#deadline`. An ID such as `FR-9` stays as typed.
     const isWording = section.kind === 'heading' && /^\p{Lu}\p{Ll}+$/u.test(name)
@@ -66,7 +68,10 @@ export function renameSection(graph: Graph, artifact: Artifact, label: string, t
   return finish([edit], { artifact, after, relabel })
 }
 
-/** Tries the places where the old name stands, and takes the first that the parser agrees is the section's name. */
+/**
+ * Tries replacing each occurrence of the old name, and takes the first after which the parser gives the section the new
+ * name.
+ */
 function rewriteName(artifact: Artifact, section: Section, name: string): { edit: TextEdit; after: Artifact } {
   const { file, body, bodyLine, outline } = artifact
   const lines = body.split('\n')
@@ -107,7 +112,7 @@ function findSpellings({ outline }: Artifact, { name, span }: Section, lines: st
   )
 }
 
-/** Half of a pair of brackets or marks must not be left behind. */
+/** Whether brackets, backticks and asterisks are paired, so that replacing the text leaves no half of a pair behind. */
 function isBalanced(text: string): boolean {
   const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0
   return count(/[([]/g) === count(/[)\]]/g) && count(/`/g) % 2 === 0 && count(/\*+/g) % 2 === 0

@@ -1,4 +1,4 @@
-// Where in a source file a comment is known to be safe, and how it is written there. What is not known is refused.
+// Finds a position in a source file where a comment is known to be safe, and its syntax. Any doubtful file is refused.
 import { findComments } from '../../parse/comments.ts'
 import { extensionOf, syntaxOf } from '../../parse/languages.ts'
 import { parseScript } from '../../parse/script.ts'
@@ -8,9 +8,9 @@ type CommentForm = [open: string, close?: string]
 
 const SLASHES: CommentForm = ['//']
 /**
- * The languages of programs. `code` is how their first line of code starts, which tells a program from a template, from
- * front matter, and from another format with the same extension. Pages, SQL and settings are not here: tools read their
- * comments, send them to a browser, or keep a checksum of the file.
+ * The languages that can be given a comment. `code` matches the start of their first line of code, which tells a
+ * program from a template, from frontmatter, or from another format with the same extension. HTML, SQL and config files
+ * are not listed: tools read their comments, send them to a browser, or keep a checksum of the file.
  */
 const LANGUAGES: [extensions: RegExp, form: CommentForm, code: RegExp][] = [
   [/^[cm]?[jt]sx?$/, SLASHES, /^[\p{L}_$@(;!'"`[]/u],
@@ -37,7 +37,7 @@ const BLANK_LINES = /(?:[ \t\r]*\n)*/y
 /** A notebook that is saved as a script, where a comment becomes part of a cell. */
 const NOTEBOOK = /^(#|\/\/) (Databricks notebook source|jupyter:)/m
 
-/** Lines that are no comments, and that a comment goes below. */
+/** Directives such as `'use client'`, which must stay above a new comment. */
 const DIRECTIVE = /(?:(['"])use [\w :-]+\1;?|@charset .*|declare\(.*\);)[ \t]*(?:\/\/.*)?(?=\r?\n|$)/iy
 const LICENCE =
   /copyright|©|SPDX-|@licen[cs]e|@preserve|licen[cs]ed (under|to)|all rights reserved|(MIT|Apache|BSD|Public) Licen[cs]e|^\/\*!/i
@@ -54,7 +54,7 @@ const ABOUT_NEXT_LINE =
   /-next-line|@ts-(ignore|expect-error)|(prettier|biome|deno-lint|svelte)-ignore|(istanbul|[cv]8) ignore|^\/\/go:(?!build)/
 /** It documents the next declaration, even across a blank line. */
 const DOC_COMMENT = /^\/(\*\*[^*]|\/\/(?! *<reference ))/
-/** A line of code that no comment above it documents. */
+/** An import or include. A comment above such a line is about the file, not about that line. */
 const IMPORT = /^(import|from|use|using|require|#\s*(include|pragma|ifndef))\b/
 const GO_PACKAGE = /package \w+[ \t\r]*\n/y
 
@@ -78,7 +78,7 @@ export function findCommentPlace(file: string, saved: string): CommentPlace {
   const [, form, codeStart] = LANGUAGES.find(([extensions]) => extensions.test(extension)) ?? []
   const syntax = syntaxOf(extension)
   if (!form || !codeStart || !syntax) throw new EditRefusal('A comment is not known to be safe in this kind of file.')
-  // With every offset as it was.
+  // The byte order mark is skipped and lone CRs are replaced. Adding `mark` gives an offset in the saved text.
   const mark = /^(?:\uFEFF|ï»¿)*/.exec(saved)![0].length
   const text = saved.slice(mark).replace(/\r(?!\n)/g, '\n')
 
@@ -92,7 +92,7 @@ export function findCommentPlace(file: string, saved: string): CommentPlace {
     (syntax !== 'script' || parseScript(text, extension) !== undefined)
   if (!isProgram) throw new EditRefusal('It does not read as plain code in its language.')
 
-  // What stands right above this line is Go's package documentation, even if it reads like a licence.
+  // In Go, a comment right above `package` is the package's documentation, so the new one goes below that line.
   const afterPackage = extension === 'go' ? skip(text, GO_PACKAGE, code) : code
   if (header.length === 0) return { offset: mark + start, form }
   const last = header.findLastIndex((part) => mayBeFollowed(text, part, code))
@@ -127,7 +127,10 @@ function readHeader(text: string, start: number, comments: Map<number, { end: nu
   }
 }
 
-/** Whether a comment on the next line would separate nothing. `code` is the offset of the first line of code. */
+/**
+ * Whether a new comment can go below this part without separating it from what it documents. `code` is the offset of
+ * the first line of code.
+ */
 function mayBeFollowed(text: string, { comments, isLineComment, end }: HeaderPart, code: number): boolean {
   const lineBreaks = text.slice(end, skip(text, BLANK_LINES, end)).split('\n').length - 1
   if (lineBreaks === 0 || comments.some((comment) => ABOUT_NEXT_LINE.test(comment))) return false

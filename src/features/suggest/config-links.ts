@@ -10,13 +10,16 @@ import { encodeTarget } from './comments.ts'
 import { sourceFilesOf } from './source-files.ts'
 import type { Suggestion } from './suggest.ts'
 
-/** An entry is one line, which someone has to review. */
+/** The most paths in one entry, which is one line that someone has to review. */
 const MAX_PATHS = 4
 
 /** Whether a path in `links` would mean just that file, and not be read as a pattern or a list. */
 export const isPlainPath = (file: string): boolean => !/[*?\\,\p{Cc}]|^[!\s]|\s$/u.test(file)
 
-/** Entries by target. A folder stands for its files where all of its source files, and at least two, get the target. */
+/**
+ * Groups suggestions into entries of `links`. A folder replaces its files if it has at least two source files and all
+ * get the target.
+ */
 export function foldLinks(project: Project, suggestions: Suggestion[]): LinkEntry[] {
   const sources = new Set([...sourceFilesOf(project), ...suggestions.map(({ file }) => file)])
   const sizes = countEach([...sources].flatMap(foldersAbove))
@@ -25,7 +28,7 @@ export function foldLinks(project: Project, suggestions: Suggestion[]): LinkEntr
     const files = group.map(({ file }) => file)
     const counts = countEach(files.flatMap(foldersAbove))
     const isFull = (folder: string) => counts.get(folder)! > 1 && counts.get(folder) === sizes.get(folder)
-    // Of nested folders that hold the same files, the innermost claims least of what is written later.
+    // Of nested folders with the same files, the innermost is used, since it will match the fewest future files.
     function fold(file: string): string {
       const full = foldersAbove(file).filter(isFull)
       const folder = full.findLast((one) => counts.get(one) === counts.get(full[0]!))

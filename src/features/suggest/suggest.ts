@@ -19,7 +19,9 @@ import { onlyReExports, sourceFilesOf } from './source-files.ts'
 export interface Suggestion {
   file: string
   target: string
-  /** From 0 to 1: about how likely the document is the right one. The section is the best guess within it. */
+  /**
+   * From 0 to 1: roughly how likely it is that the document is the right one. The section is the best guess within it.
+   */
   score: number
   reasons: string[]
   artifact: Artifact
@@ -33,7 +35,10 @@ interface SuggestOptions {
   onProgress?: Progress | undefined
 }
 
-/** Without a `minScore`, what scores less is not worth reading. A file may have several links, so runners-up need less. */
+/**
+ * Without `minScore`: a file is listed if its best score reaches `best`, and then with every document that reaches
+ * `other`, since a file may have several links. Both are guesses.
+ */
 const MIN_LISTED_SCORE = { best: 0.01, other: 0.001 }
 const BATCH_SIZE = 500
 
@@ -41,7 +46,7 @@ const BATCH_SIZE = 500
 export function suggestLinks(project: Project, options: SuggestOptions): Suggestion[] {
   const { graph } = project
   const { limit, minScore, onProgress } = options
-  // A tag that names other code, as `@test` may, links no document.
+  // An annotation that names other code, as `@test` may, does not count as a link to a document.
   const hasLink = (file: string) => graph.annotationsIn(file).some(({ to }) => !to.opaque)
   const sources = sourceFilesOf(project)
   const wanted = new Set(
@@ -49,7 +54,7 @@ export function suggestLinks(project: Project, options: SuggestOptions): Suggest
   )
   if (wanted.size === 0) return []
 
-  // The other files of their folders have a say.
+  // The other files in the same folders are scored too, since a file's neighbours affect its score.
   const folders = new Set([...wanted].map(parentOf))
   const files = [...new Set([...sources.filter((file) => folders.has(parentOf(file))), ...wanted])]
   const corpus = readCorpus(project)
@@ -107,7 +112,7 @@ function findCandidates(
 ): Map<string, { profile: FileProfile; candidates: Candidate[] }> {
   const candidatesOf = createCandidateFinder(corpus, project.graph.files, readHistory(project))
   const found = new Map<string, { profile: FileProfile; candidates: Candidate[] }>()
-  // In batches, since each look-up has a fixed cost.
+  // The index is loaded for a batch of files at a time, since each load has a fixed cost.
   for (let start = 0; start < files.length; start += BATCH_SIZE) {
     const profiles = files
       .slice(start, start + BATCH_SIZE)

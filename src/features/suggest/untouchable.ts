@@ -1,4 +1,5 @@
-// Files that take no comment whatever their language: a tool writes them, or checks that they stay as they are.
+// Recognises files that must not be given a comment in any language: a tool writes them, or checks that they are
+// unchanged.
 import { isTestPath } from '../../graph/document-paths.ts'
 import { readText } from '../../workspace/files.ts'
 import { spawnGit } from '../../workspace/git/run.ts'
@@ -19,16 +20,22 @@ const REASONS_BY_PATH: [path: RegExp, reason: string][] = [
 
 const GENERATOR_NOTICE =
   /@generated\b|\bauto(matically)?[- ]?generated\b|\bgenerated (by|from|with|file|code)\b|\b(do not|don't) (edit|modify)\b/i
-/** How far into a file, in characters, a generator's notice may stand: it may follow a licence. */
+/**
+ * How many characters at the start of a file are searched for a generator's notice, which may follow a licence. A
+ * guess.
+ */
 const NOTICE_SIZE = 2000
 
 const SHELL_SCRIPT = /\.(ba|z)?sh$/
-/** As a usage text or an installer does. A test in shell is often run with `sh -v`, and its output compared. */
+/**
+ * A shell script that reads its own source, as a usage text or an installer does. Shell tests are refused too, since
+ * they are often run with `sh -v` and their output compared.
+ */
 const PRINTS_ITSELF = /\b(tail|head|sed|awk|grep|cat|cut)\b.*\$\{?(0|BASH_SOURCE)\b/
 
 const REASONS_BY_ATTRIBUTE: Record<string, string> = { 'linguist-generated': GENERATED, 'linguist-vendored': VENDORED }
 
-/** Gives the reason why one of `files`, with this text, must be left as it is, or nothing. */
+/** Gives the reason why a file with this text must not be edited, or undefined if it may be. */
 export type FindReason = (file: string, text: string) => string | undefined
 
 export function findUntouchable(project: Project, files: string[]): FindReason {

@@ -12,7 +12,7 @@ import { findUntouchable } from './untouchable.ts'
 export interface WriteResult {
   inComments: Suggestion[]
   inConfig: Suggestion[]
-  /** The files that did not get their links in the way that was asked for. They may have got them in the config. */
+  /** The files whose links could not be written as asked. They may have been written to the config instead. */
   skipped: { file: string; reason: string }[]
   /** What the config gains. */
   links?: LinkEntry[]
@@ -35,7 +35,7 @@ export function writeComments(project: Project, suggestions: Suggestion[], isDry
   const changes = new Map<string, FileChange>()
   for (const [file, forFile] of byFile)
     attempt(file, () => changes.set(file, planComments(project, file, forFile, findReason)))
-  // First, so that a config which can't be added to stops the command before it has changed a file.
+  // The config is written first, so that if it can't be edited, the command stops before it has changed any file.
   const refused = suggestions.filter(({ file }) => reasons.has(file))
   const { inConfig, skipped, links } = writeConfig(project, refused, isDryRun)
   for (const { file, reason } of skipped) reasons.set(file, `${reasons.get(file)} ${reason}`)
