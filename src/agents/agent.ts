@@ -1,20 +1,23 @@
-// What there is to know about an agent: where it looks for instructions, and how it wants them written.
+// The description of an agent: where it looks for instructions, and in which format.
 import type { HookDialect } from './hook/dialect.ts'
 import type { Launcher } from './init/launcher.ts'
 import type { SettingsFile } from './init/settings-file.ts'
 
 export interface RuleFormat {
-  /** A folder of its own, so that no name clashes with the user's rules. */
+  /** A folder only for our rule files, so that no name clashes with the user's rules. */
   folder: string
   ending: string
   maxLines: number
   /** The lines of the frontmatter. Without globs, the rule is always on. */
   head(description: string, globs?: string[]): string[]
-  /** The preset that reads this agent's own rule files. What it has read is not written back as a rule. */
+  /** The preset that reads this agent's own rule files. Artifacts that came from it are not written back as rules. */
   preset?: string
 }
 
-/** In bytes: how much of one result the agent shows its model. It cuts a longer one, or swaps it for a preview. */
+/**
+ * How many bytes of one shell or MCP result the agent shows its model. It cuts a longer one, or shows only a preview.
+ * `variable` is set in the agent's shell, and `client` matches the name of its MCP client.
+ */
 export interface ResultLimits {
   shell: { bytes: number; variable: string }
   server: { bytes: number; client: RegExp }
@@ -28,22 +31,22 @@ export interface AgentFormat {
   rules?: RuleFormat
   /** The instruction file that gets the managed block for it. `sync/instructions.ts` has the exceptions. */
   instructions?: string
-  /** It drops what lies past this many bytes of that file. */
+  /** The agent reads only this many bytes of that file. */
   maxInstructionBytes?: number
-  /** The files with which it starts the server and the hook. */
+  /** The settings files that make it start the MCP server and the hook. */
   settings?(launcher: Launcher): SettingsFile[]
-  /** What the user must do before those settings count. */
+  /** What the user must do before those settings take effect. */
   setUpNote?: string
   hook?: HookDialect
   limits?: ResultLimits
 }
 
-/** JSON's strings are YAML's too. */
+/** Quotes a string for YAML, in which any JSON string is valid. */
 export const quote = (text: string): string => JSON.stringify(text)
 
 /**
- * Characters that are plain in `paths`, but that some agent reads as syntax or as the end of a pattern. No way to
- * escape them works everywhere, so each becomes `?`, which matches it and little else.
+ * Characters that are literal in `paths`, but that some agent reads as syntax or as the end of a pattern. No way of
+ * escaping them works in all agents, so each becomes the wildcard `?`.
  */
 const GLOB_SYNTAX = /[,(){}|\\"\p{Cc}]|^[!#' ]| $| (?=#)|:(?= |$)/gu
 

@@ -1,6 +1,6 @@
 import type { AgentFormat } from './agent.ts'
 
-/** Any agent that reads AGENTS.md. It gets no server, so its block tells only of the CLI. */
+/** Any agent that reads AGENTS.md. It gets no MCP server, so its managed block mentions only the CLI. */
 export const agentsMd: AgentFormat = {
   title: 'AGENTS.md',
   signs: ['AGENTS.md', '.agents'],

@@ -21,7 +21,9 @@ export const FORMATS: Record<Agent, AgentFormat> = {
 
 export const INSTRUCTION_FILES = [...new Set(Object.values(FORMATS).flatMap(({ instructions }) => instructions ?? []))]
 
-/** The limit of the agent in whose shell this process runs. If one agent has started another, the lower limit. */
+/**
+ * The result limit of the agent in whose shell this process runs. If one agent has started another, the lower limit.
+ */
 export const findShellLimit = (): ResultLimit | undefined =>
   Object.values(FORMATS)
     .flatMap(({ title, limits }) =>
@@ -29,7 +31,10 @@ export const findShellLimit = (): ResultLimit | undefined =>
     )
     .sort((a, b) => a.bytes - b.bytes)[0]
 
-/** Nothing if one agent has started another, since the environment does not tell which is the inner one. */
+/**
+ * The agent in whose shell this process runs. Undefined if one agent has started another, since the environment does
+ * not show which is the inner one.
+ */
 export function findShellAgent(): AgentFormat | undefined {
   const found = Object.values(FORMATS).filter(({ limits }) => limits && process.env[limits.shell.variable])
   return found.length === 1 ? found[0] : undefined

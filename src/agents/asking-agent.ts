@@ -1,4 +1,4 @@
-// A live answer for an agent that is known by its shell or by its MCP client.
+// Adapts a live answer to the agent that asks, which is recognised by its shell or its MCP client.
 import type { Subject } from '../features/lookup.ts'
 import { governorsOfAll } from '../graph/governors.ts'
 import { listSome, oneLine } from '../model/wording.ts'
@@ -6,7 +6,10 @@ import type { Project } from '../workspace/project.ts'
 import type { AgentFormat } from './agent.ts'
 import { listLoadedFiles } from './own-files.ts'
 
-/** The project without what the agent loads by itself, and a sentence that names those of them that govern the subject. */
+/**
+ * Returns the project set to leave out the files that the agent loads by itself, and a sentence that names those of
+ * them that govern the subject.
+ */
 export function withoutOwnFiles(
   project: Project,
   agent: AgentFormat | undefined,
@@ -16,7 +19,8 @@ export function withoutOwnFiles(
   if (!own) return { project }
   const { graph, live } = project
   const files = subject && 'files' in subject ? subject.files : []
-  // An agent reads a file before it changes it. The rules of a new file come too late, or never.
+  // An agent reads an existing file before changing it, which loads its rules. A new file's rules are not loaded in
+  // time.
   const read = own.loadsOn.length > 0 ? files.filter((file) => graph.documents.has(file)) : []
   const loadedFiles = listLoadedFiles(project, own, read)
   if (loadedFiles.length === 0) return { project }

@@ -1,4 +1,4 @@
-// Claude Code.
+// Claude Code. Its behaviour is described as of version 2.1.358, which `npm run test:agents` runs (docs/agents.md).
 import { CLAUDE_RULES_FOLDER } from '../sources/claude.ts'
 import { type AgentFormat, quote, withoutGlobSyntax } from './agent.ts'
 import { CLAUDE_HOOK, CLAUDE_RULES } from './hook/dialect.ts'
@@ -15,14 +15,14 @@ const HOOK_EVENTS = {
   Stop: undefined,
 }
 
-/** Claude Code drops a closing `/**`, after which `src` would match at any depth. */
+/** Claude Code drops a trailing `/**` from a glob, after which `src` would match at any depth. So `/*` is appended. */
 const toClaudeGlob = (glob: string): string =>
   withoutGlobSyntax(glob)
     .replace(/[[\]]/g, '\\$&')
     .replace(/(^|\/)\*\*$/, '$&/*')
 
 const OWN_FILES: OwnFiles = {
-  // AGENTS.md stands in for a folder's CLAUDE.md, but only in a project whose root has none.
+  // Claude Code reads a folder's AGENTS.md only if neither that folder nor the root has a CLAUDE.md.
   instructionsIn(folder, read) {
     const claudeFilesIn = (place: string) =>
       [`${place}CLAUDE.md`, `${place}.claude/CLAUDE.md`].filter((file) => read(file) !== undefined)
@@ -56,7 +56,7 @@ export const claude: AgentFormat = {
   hook: { ...CLAUDE_HOOK, rules: [CLAUDE_RULES], ownFiles: OWN_FILES, isCwdAfterCommand: true },
   limits: {
     shell: { bytes: 29_000, variable: 'CLAUDECODE' },
-    // The server lifts the usual limit for its own tools.
+    // Our MCP server raises the usual limit for its tools, with `anthropic/maxResultSizeChars` (mcp/server.ts).
     server: { bytes: 190_000, client: /^claude-code/ },
   },
 }

@@ -1,4 +1,5 @@
-// OpenAI's Codex CLI.
+// OpenAI's Codex CLI. Its behaviour is described as of version 0.177.3, which `npm run test:agents` runs
+// (docs/agents.md).
 import type { TomlError } from 'smol-toml'
 import { toml } from '../model/libraries.ts'
 import { EditRefusal, lineEndOf } from '../workspace/edits.ts'
@@ -26,7 +27,10 @@ export function listFallbackFiles(read: (file: string) => string | undefined): s
   return list.match(/[\w.-]+/g) ?? []
 }
 
-/** Codex 0.177 starts without a server that takes over a second. `required = true` would keep it from starting without the package. */
+/**
+ * Codex 0.177 waits only a second for an optional MCP server, and this key lengthens that. `required = true` would too,
+ * but then Codex could not start at all where the package is not installed.
+ */
 const GRACE_KEY = 'mcp_optional_startup_grace_ms'
 const GRACE = `${GRACE_KEY} = 10000 # how long Codex waits for a server that is slow to start\n\n`
 
@@ -49,7 +53,7 @@ tools.show.output_token_limit = 12000
   }
   function edit(saved = ''): string {
     const settings = parse(saved, 'It is not valid TOML')
-    // A key belongs to the table above it, so this one goes first. Only a comment that names a schema must stay above.
+    // In TOML a key belongs to the table above it, so this top-level key goes first, below only a `#:schema` comment.
     const grace = GRACE_KEY in settings ? '' : GRACE.replaceAll('\n', lineEndOf(saved))
     const text = saved.replace(/^\uFEFF?(#:schema .*\r?\n)?/, (start) => start + grace)
     if (settings.mcp_servers?.contextia) return text
@@ -89,7 +93,7 @@ export const codex: AgentFormat = {
     sizeOf: (text) => Buffer.byteLength(text),
   },
   limits: {
-    // It allows four times as much for a model that it knows, but a command can't tell the model.
+    // Codex allows four times as much for a model that it knows, but a shell command can't tell which model is in use.
     shell: { bytes: 9500, variable: 'CODEX_THREAD_ID' },
     server: { bytes: 40_000, client: /^codex/ },
   },

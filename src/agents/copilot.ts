@@ -1,4 +1,5 @@
-// GitHub Copilot, in VS Code and as a CLI.
+// GitHub Copilot, in VS Code and as a CLI. The hook and the limits are described as of Copilot CLI 1.0.102, which `npm
+// run test:agents` runs. VS Code's formats follow its documentation (docs/agents.md).
 import { compileGlob } from '../parse/glob-matching.ts'
 import { CLAUDE_RULES_FOLDER } from '../sources/claude.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'
@@ -53,7 +54,7 @@ export const copilot: AgentFormat = {
     }),
   ],
   hook: {
-    // Its tools have Claude Code's names here, but their own arguments.
+    // Copilot CLI gives its tools Claude Code's names in a hook's input, but keeps its own names for their arguments.
     translate({ tool_input: given = {}, tool_result: tool_response, ...rest }) {
       if (rest.hook_event_name === 'PreCompact') return [{ ...rest, hook_event_name: 'PostCompact' }]
       if (typeof given === 'string') return toPatchCalls(rest, given)

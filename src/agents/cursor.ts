@@ -1,4 +1,4 @@
-// Cursor. Its hooks follow its documentation, and were not run.
+// Cursor. This follows its documentation and third-party accounts; no version of it was run (docs/agents.md).
 import { compileGlob } from '../parse/glob-matching.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'
 import type { HookDialect } from './hook/dialect.ts'
@@ -7,7 +7,10 @@ import { editorServerFile, hooksFile } from './init/settings-file.ts'
 
 export const CURSOR_HOOKS = '.cursor/hooks.json'
 const RULES = '.cursor/rules/contextia'
-/** Without `preToolUse`: Cursor blocks the edit if it can't read that hook's answer, and it has rule files for new files. */
+/**
+ * `preToolUse` is not hooked: Cursor blocks the edit if it can't read that hook's answer, and its rule files already
+ * cover new files.
+ */
 const HOOK_EVENTS = {
   sessionStart: undefined,
   beforeSubmitPrompt: undefined,
@@ -57,7 +60,7 @@ const hook: HookDialect = {
         tool_name: toToolName(tool, given),
         tool_input: { ...given, file_path: given.file_path ?? (given as { path?: string }).path },
         tool_response: parseOutput(input.tool_output),
-        // A turn that the user has broken off is not taken up again.
+        // `stop_hook_active` keeps the hook from continuing the turn: if the user aborted it, or a hook already has.
         stop_hook_active: status !== 'completed' || Boolean(input.loop_count),
       },
     ]

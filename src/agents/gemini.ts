@@ -1,4 +1,5 @@
-// Google's Gemini CLI.
+// Google's Gemini CLI. Its behaviour is described as of version 0.72.0, which `npm run test:agents` runs
+// (docs/agents.md).
 import { resolve } from 'node:path'
 import { readBytesIfThere } from '../workspace/disk.ts'
 import type { AgentFormat } from './agent.ts'
@@ -29,10 +30,16 @@ const READING_TOOLS = ['load_context', 'find_spec', 'show', 'check', 'impact', '
   (name) => `mcp_contextia_${name}`,
 )
 
-/** Gemini CLI 0.72 puts this turn after each summary. Within a tool's result, its quotes would be escaped. */
+/**
+ * Gemini CLI 0.72 writes this turn to its transcript after each compaction. The same text inside a tool's result does
+ * not match, since its quotes would be escaped.
+ */
 const AFTER_SUMMARY = '"text":"Got it. Thanks for the additional context!"'
 
-/** Gemini CLI 0.72 sends `PreCompress` before every turn, whether it then compacts or not. Its transcript tells which. */
+/**
+ * Gemini CLI 0.72 sends `PreCompress` before every turn, whether it then compacts or not. So the latest compaction is
+ * found in its transcript instead, and identified by its offset.
+ */
 function findCompaction({ transcript_path }: HookInput): string | undefined {
   const offset = transcript_path ? (readBytesIfThere(transcript_path)?.lastIndexOf(AFTER_SUMMARY) ?? -1) : -1
   return offset < 0 ? undefined : String(offset)
@@ -69,15 +76,16 @@ export const gemini: AgentFormat = {
         events: HOOK_EVENTS,
         command: launcher.commandLine('hook', '--agent', 'gemini'),
         timeout: { timeout: HOOK_SECONDS * 1000 },
-        // Gemini CLI 0.72 refuses the edit, or even the prompt, if the program is missing. `node`, on which it runs, is not.
-        // There the guard is left out, since it keeps a shell alive, and a time-out ends only that shell.
+        // Gemini CLI 0.72 refuses the edit, or even the prompt, if the hook's program is missing, so the command must
+        // always succeed. `node` can't be missing, since Gemini CLI runs on it. Such a command gets no `; exit 0`,
+        // which keeps a shell alive, so that a time-out would end only that shell.
         mustSucceed: command === 'node' ? [] : Object.keys(HOOK_EVENTS),
         others: [server],
         allowsComments: true,
       }),
     ]
   },
-  // Not written for the user: a project's `tools.allowed` would replace the list in each user's own settings.
+  // `init` does not write `tools.allowed`, since a project's list would replace the one in each user's own settings.
   setUpNote: `Without a terminal, Gemini CLI hides the server's tools. To let those through that only read, start it with --allowed-tools ${READING_TOOLS.join()}`,
   hook: {
     translate({ hook_event_name: event = '', tool_name: tool = '', tool_input: given = {}, ...rest }) {

@@ -1,4 +1,5 @@
-// OpenCode. It has plugins in place of hooks, so `init` writes one that passes its events to the hook.
+// OpenCode. It has plugins instead of hooks, so `init` writes one that passes its events to the hook. Its behaviour is
+// described as of version 1.19.5, which `npm run test:agents` runs (docs/agents.md).
 import { resolve } from 'node:path'
 import { lineEndOf } from '../workspace/edits.ts'
 import type { AgentFormat } from './agent.ts'
@@ -27,7 +28,7 @@ const PROMPT_HANDLER = `    async 'chat.message'({ sessionID }, { message, parts
     },
 `
 
-/** For a plugin from before there were pointers for a prompt. All that the user has changed in it stays. */
+/** Upgrades a plugin that was written without a `chat.message` handler, and keeps the user's changes to it. */
 function addPromptHandler(plugin: string): string {
   if (plugin.includes('chat.message') || !plugin.includes('function ask(')) return plugin
   return plugin.replace(/^(?=[ \t]*async ["']tool\.execute\.before["'])/m, () =>
@@ -35,7 +36,7 @@ function addPromptHandler(plugin: string): string {
   )
 }
 
-/** For a plugin from before the hook had a time-out. */
+/** Upgrades a plugin that was written without a time-out. */
 const addTimeout = (plugin: string): string =>
   plugin.replace("input, encoding: 'utf8' })", `input, ${SPAWN_OPTIONS} })`)
 

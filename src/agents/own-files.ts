@@ -1,5 +1,5 @@
-// The team's files that an agent loads by itself, and so must not be given a second time.
-// test/agents/own-files.test.ts holds each agent's description to what its model is really sent.
+// The team's files that an agent loads by itself, and so must not be given a second time. test/agents/own-files.test.ts
+// checks each agent's description against what its model is really sent.
 import type { Artifact } from '../model/artifact.ts'
 import { foldersAbove, isWithin } from '../model/paths.ts'
 import { isInstructionFile, listImports, ownText } from '../sources/instructions.ts'
@@ -13,11 +13,14 @@ export interface OwnFiles {
   instructionsIn(folder: string, read: ReadFile): string[]
   /** It also loads what those import with `@path`. */
   followsImports?: true
-  /** It drops what lies past this many bytes of such a file. */
+  /** It reads only this many bytes of an instruction file. */
   maxBytes?: number
-  /** It loads each rule in these folders: from the start if that is for all files, and else with a file that it governs. */
+  /** It loads the rules in these folders: one for all files at the start, and any other with a file that it governs. */
   ruleFolders?: string[]
-  /** The tools with which reading a file loads that file's rules, and the instruction files on the way to it. */
+  /**
+   * The tools that, when they read a file, make it load that file's rules and the instruction files in the folders
+   * above.
+   */
   loadsOn: ('Read' | 'Bash')[]
 }
 
@@ -27,11 +30,11 @@ export const firstPresent = (folder: string, names: string[], read: ReadFile): s
     .filter((file) => read(file) !== undefined)
     .slice(0, 1)
 
-/** The instruction files that an agent holds from its start, and once it has read `files`. */
+/** The instruction files that an agent has loaded at its start, or by reading `files`. */
 export function listInstructionFiles(own: OwnFiles, read: ReadFile, files: string[] = []): string[] {
   const folders = ['', ...new Set(files.flatMap(foldersAbove).map((folder) => `${folder}/`))]
   const loaded = new Set(folders.flatMap((folder) => own.instructionsIn(folder, read)))
-  // A set also visits what is added to it on the way.
+  // Iterating over a Set also visits the items that are added meanwhile, so imports are followed to any depth.
   for (const file of own.followsImports ? loaded : []) {
     for (const imported of listImports(file, read(file) ?? '')) loaded.add(imported.file)
   }
@@ -46,7 +49,7 @@ export const isOwnRule = ({ ruleFolders = [] }: OwnFiles, { file, type }: Artifa
 
 export const isCutShort = ({ maxBytes = Infinity }: OwnFiles, text = ''): boolean => Buffer.byteLength(text) > maxBytes
 
-/** The project's files whose whole text an agent holds from its start, and once it has read `files`. */
+/** The project's files that an agent has loaded in full, at its start or by reading `files`. */
 export function listLoadedFiles(
   project: Project,
   own: OwnFiles,
@@ -58,7 +61,7 @@ export function listLoadedFiles(
   const rules = artifacts.filter(
     (rule) => isOwnRule(own, rule) && (loadsAtStart(rule) || files.some((file) => scopes.covers(rule, file))),
   )
-  // The same text may lie under another agent's name, as a symlink or a copy.
+  // The same text may also exist under another agent's file name, as a symlink or a copy.
   const texts = new Set(instructions.map((file) => ownText(read(file))).filter(Boolean))
   const copies = all.filter((file) => isInstructionFile(file) && texts.has(ownText(read(file))))
   return [...new Set([...instructions, ...copies, ...rules.map(({ file }) => file)])]

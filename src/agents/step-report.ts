@@ -29,7 +29,7 @@ export function describeSteps({ changes, conflicts }: StepReport, isDone = true)
   return [...shown, ...more, ...left].map(oneLine)
 }
 
-/** `written` are files that teammates and CI need too. */
+/** Warns if git ignores any of the written files, since teammates and CI need them too. */
 export function warnOfIgnored({ files }: Project, written: StepReport['changes']): string[] {
   const ignored = written.filter(({ file, action }) => action !== 'remove' && isGitIgnored(files, file))
   if (ignored.length === 0) return []
@@ -42,7 +42,7 @@ export function warnOfIgnored({ files }: Project, written: StepReport['changes']
   ]
 }
 
-/** Findings stop neither command, but a broken link may mean that a rule is missing. */
+/** Diagnostics don't stop `init` or `sync`, but are mentioned, since a broken link may mean that a rule is missing. */
 export function mentionFindings(project: Project): string[] {
   const summary = summarize(project.check())
   if (summary.errors + summary.warnings === 0) return []

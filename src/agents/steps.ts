@@ -26,7 +26,10 @@ export const isChange = (step: Step): step is FileChange => 'after' in step
 
 const MAX_LINKS = 20
 
-/** Where a write to a file would land, even through a symlink whose target is yet to be made. */
+/**
+ * The root-relative path that a write to `file` would reach, following symlinks, even one whose target does not exist
+ * yet.
+ */
 export function locate(root: string, file: string): string {
   let path = realPath(join(root, file))
   for (let links = 0; links < MAX_LINKS && isSymlink(path); links++) {
@@ -39,9 +42,13 @@ const isSymlink = (path: string): boolean =>
   statIfThere(dirname(path))?.isDirectory() === true &&
   lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true
 
+/** Whether a root-relative path lies outside the project, or inside `.git`. */
 export const isForeign = (file: string): boolean => isOutside(file) || /(^|\/)\.git(\/|$)/i.test(file)
 
-/** No step if the edit changes nothing but line ends, which git may have converted. `advice` follows a refusal. */
+/**
+ * Plans one edit, or none if only line ends would change, which git may have converted. If the edit is refused, the
+ * result is a conflict whose message ends with `advice`.
+ */
 export function planEdit(root: string, name: string, edit: FileEdit, advice = ''): Step[] {
   try {
     const file = locate(root, name)

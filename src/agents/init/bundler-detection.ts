@@ -6,16 +6,19 @@ import { fromRoot, readIfThere } from '../../workspace/disk.ts'
 import { keysOf, readManifest } from './detection.ts'
 
 interface Tool {
-  /** The package's entry for it. */
+  /** The entry point of this package to import, such as `vite`. */
   entry: string
   /** Its config file, without the extension. */
   config: string
   packages: string[]
-  /** What the config gains. */
+  /** The line to add to its config. */
   usage?: string
-  /** Set if it shares its config file with another tool, so that only a package shows it. */
+  /** Set if it shares its config file with another tool, so that only its package shows that it is in use. */
   sharesConfig?: boolean
-  /** For a framework, whether `dist/` is the site. A bundler's is if the project has a page. */
+  /**
+   * Set only for a framework: whether `dist/` is deployed as the site. For a bundler, it is if the project has an HTML
+   * page.
+   */
   deploysDist?: boolean
 }
 
@@ -31,7 +34,10 @@ const storybook = (entry: string, ...packages: string[]): Tool => ({
   usage: `${entry}Final: (config) => ({ ...config, plugins: [...(config.plugins ?? []), contextia()] })`,
 })
 
-/** Those that bring another with them come first. Storybook is last, as it is seldom all that builds a project. */
+/**
+ * In order of detection: a framework comes before the bundler that it uses. Storybook is last, since it is seldom a
+ * project's only build.
+ */
 const TOOLS: Tool[] = [
   { ...bundler('next', 'next'), usage: 'export default withContextia(nextConfig)', deploysDist: false },
   { entry: 'vite', config: 'astro.config', packages: ['astro'], usage: NESTED, deploysDist: true },
@@ -52,9 +58,9 @@ const EXTENSIONS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts']
 const PAGES = ['index.html', 'public/index.html', 'src/index.html']
 
 export interface Bundler {
-  /** The package's entry for it. */
+  /** The entry point of this package to import, such as `vite`. */
   name: string
-  /** Its config file from the root, or words for one that is not there. */
+  /** Its config file, relative to the root; or a phrase such as "your vite config" if there is none. */
   config: string
   lines: string[]
   isSetUp: boolean
@@ -67,7 +73,7 @@ export interface Bundler {
 /** A config file is better evidence than a dependency. */
 export function detectBundler(root: string, folder: string): Bundler | undefined {
   const { dependencies, devDependencies } = readManifest(folder)
-  // Beside a config of Vitest's own, Vite may be there only for the tests.
+  // If the project has a `vitest.config`, Vite may be installed only for the tests.
   const isOnlyForTests = (name: string) => name === 'vite' && findConfig(folder, 'vitest.config')
   const installed = [...keysOf(dependencies), ...keysOf(devDependencies)]
     .filter((name) => !isOnlyForTests(name))
@@ -90,7 +96,7 @@ export function detectBundler(root: string, folder: string): Bundler | undefined
     isSetUp: text.includes(PACKAGE),
     folder: fromRoot(root, folder),
     isFramework: tool.deploysDist !== undefined,
-    // A library has a page to try it on.
+    // A library's HTML page is only a demo, so its `dist/` is not a site.
     deploysDist: tool.deploysDist ?? (hasPage && !/\b(lib|library)\s*:/.test(text)),
   }
 }

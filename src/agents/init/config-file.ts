@@ -1,4 +1,4 @@
-// The config as `init` starts it, or adds to it.
+// The config file that `init` creates, or adds to.
 import { AGENTS, CONFIG_FILE } from '../../model/config.ts'
 import { addToConfig, type ConfigAdditions, printAdditions } from '../../workspace/config-editor.ts'
 import { EditRefusal } from '../../workspace/edits.ts'
@@ -9,14 +9,16 @@ const pointToSchema = (packageFolder: string): string =>
 
 const INTRODUCTION = `# Every key is optional. \`agents\` says whose files \`contextia sync\` writes: ${AGENTS.join(', ')}.\n`
 
-/** What an upgrade leaves off, so that it fails no build, and a project that is new to this tool starts with. */
+/** Settings that only a new project gets. An upgrade leaves them off, so that it fails no build that passed. */
 const NEW_PROJECT_SETTINGS = `implicit_links: true # a comment that cites a document, and a section that names a file, count as links
 check:
   rules:
     broken-doc-link: error # a Markdown link in a document that leads to no file or heading
 `
 
-/** Without a `packageFolder`, an editor has no file in which to read the schema. */
+/**
+ * Without a `packageFolder` there is no path to the JSON Schema, so the comment that points editors to it is left out.
+ */
 export function planConfig(
   root: string,
   additions: ConfigAdditions,

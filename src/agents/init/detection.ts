@@ -28,10 +28,10 @@ export function detectInstallation(root: string, here: string): Installation | u
   return pnpFile ? { pnpFile: fromRoot(root, pnpFile), workspace: fromRoot(dirname(pnpFile), workspace) } : undefined
 }
 
-/** What runs a project's own copy of a command. npx finds none under Yarn's Plug'n'Play. */
+/** The command that runs the project's own copy of the CLI. npx can't find it under Yarn's Plug'n'Play. */
 export const detectRunner = (root: string): 'yarn' | 'npx' => (detectInstallation(root, root)?.pnpFile ? 'yarn' : 'npx')
 
-/** Fields of `package.json`, of whatever type they were given. */
+/** The fields of a `package.json`, not validated. */
 export type Manifest = Partial<Record<string, unknown>>
 
 export function readManifest(folder: string): Manifest {

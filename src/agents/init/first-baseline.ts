@@ -1,4 +1,5 @@
-// A repository that is new to this tool may have errors already, such as comments that name a section long gone.
+// The baseline that a first `init` writes, since a repository may already have errors, such as comments that name a
+// deleted section.
 import { toBaseline } from '../../checks/baseline.ts'
 import { formatPlace } from '../../model/diagnostic.ts'
 import { plural } from '../../model/wording.ts'
@@ -6,7 +7,7 @@ import type { Project } from '../../workspace/project.ts'
 import { BASELINE_FILE, printBaseline } from '../../workspace/records.ts'
 import { applySteps, isChange, planEdit, type Step } from '../steps.ts'
 
-/** Writes them into the baseline, so that adding the plugin breaks no build. Warnings break none, and stay in sight. */
+/** Writes the current errors into the baseline, so that adding the plugin breaks no build. Warnings stay visible. */
 export function acceptErrors(project: Project): { steps: Step[]; notes: string[] } {
   const { root } = project
   const errors = project.check().diagnostics.filter(({ severity }) => severity === 'error')

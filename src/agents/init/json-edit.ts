@@ -10,17 +10,20 @@ export interface JsonAddition {
   value: unknown
   /** If given, the path leads to a list, which gains the value unless an item, as compact JSON, matches. */
   unlessItem?: RegExp
-  /** Gets a value or item that is there, as compact JSON. If that is an older form of ours, gives what replaces it. */
+  /**
+   * Gets an existing value or item as compact JSON. Returns its replacement if an earlier release of this tool wrote
+   * it.
+   */
   update?(json: string): unknown
 }
 
-/** What a file would hold if it had nothing else. */
+/** The addition as a JSON document of its own. */
 export const toJson = ({ path, value, unlessItem }: JsonAddition): unknown =>
   path.reduceRight((inner, key) => ({ [key]: inner }), unlessItem ? [value] : value)
 
 /** Far more than settings need, and far less than overflows the parser's stack. */
 const MAX_DEPTH = 200
-/** Stands before a key that is repeated later, while the text is edited. */
+/** A temporary prefix for each key that is repeated later in its object, removed again after the edit. */
 const SHADOWED = 'contextia-shadowed-key:'
 
 const lineAt = (text: string, { offset }: Pick<Node, 'offset'>): number => text.slice(0, offset).split('\n').length
@@ -40,13 +43,13 @@ function parse(text: string, allowsComments: boolean): Node | undefined {
   return tree
 }
 
-/** The file's value, as an agent reads it. Throws an `EditRefusal` if it has none. */
+/** Parses a settings file. Throws an `EditRefusal` if it is not valid JSON. */
 export function readJson(source = '', allowsComments = false): unknown {
   const tree = parse(source.replace(/^\uFEFF/, ''), allowsComments)
   return tree && jsonc().getNodeValue(tree)
 }
 
-/** Any other value that is already there stays as it is. */
+/** Returns the text with the addition made. An existing value at that path is kept, unless `update` replaces it. */
 export function addToJson(source: string | undefined, addition: JsonAddition, allowsComments = false): string {
   const saved = source?.trim() ? source : ''
   const text = saved.replace(/^\uFEFF/, '')
@@ -56,7 +59,10 @@ export function addToJson(source: string | undefined, addition: JsonAddition, al
   return saved.slice(0, saved.length - text.length) + edited.replaceAll(SHADOWED, '')
 }
 
-/** Of a repeated key, agents read the last, while jsonc-parser 3 finds and edits the first. */
+/**
+ * Hides all but the last of a repeated key. Agents read the last, while jsonc-parser 3.3 finds and edits the first
+ * (`findNodeAtLocation` in lib/esm/impl/parser.js).
+ */
 function markShadowedKeys(text: string, path: string[], allowsComments: boolean): string {
   const offsets: number[] = []
   let node = parse(text, allowsComments)
@@ -86,7 +92,8 @@ function addToObject(text: string, addition: JsonAddition, allowsComments: boole
       text,
       modify(text, place, content, {
         formattingOptions: { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: lineEndOf(text) },
-        // After the last member, a new one would come between that and a comment on its line.
+        // Where comments are allowed, a new member goes first: at the end, it would separate the last one from its
+        // comment.
         getInsertionIndex: (keys) => (allowsComments ? 0 : keys.length),
       }),
     )

@@ -1,4 +1,5 @@
-// How an agent's settings start this package. Never through npx, which is slow to start and looks in the registry.
+// The command with which an agent's settings start this package. It is never npx, which is slow to start and may
+// contact the registry.
 import { posix } from 'node:path'
 import { PACKAGE } from '../../model/version.ts'
 import { PNP_FILE } from '../../workspace/own-folders.ts'
@@ -6,21 +7,29 @@ import { PNP_FILE } from '../../workspace/own-folders.ts'
 /** Where the package is installed. Paths are from the root. */
 export type Installation =
   | { packageFolder: string; pnpFile?: undefined }
-  /** Under Yarn's Plug'n'Play. `workspace`, the folder that depends on the package, is from that of `pnpFile`. */
+  /**
+   * Under Yarn's Plug'n'Play. `workspace` is the folder that depends on the package, relative to `pnpFile`'s folder.
+   */
   | { pnpFile: string; workspace: string; packageFolder?: undefined }
 
 export interface Launcher {
   /** A program and its arguments. They work from any folder in the project, and in a worktree inside it. */
   argv(...args: string[]): string[]
-  /** The same as one line, which sh, PowerShell and cmd all read alike. */
+  /** The same as one command line, which works in sh, PowerShell and cmd. */
   commandLine(...args: string[]): string
-  /** For a program that starts it from anywhere, and fills in `root`. */
+  /**
+   * For an editor that may start it from any folder. `root` is a variable that it expands, such as
+   * `${workspaceFolder}`.
+   */
   argvWithRoot(root: string, ...args: string[]): string[]
-  /** A file of settings, where what `init` wrote for the other kind of installation is replaced. */
+  /** Updates the launcher code in a settings file's text, if the project has switched to or from Plug'n'Play. */
   update(text: string): string
 }
 
-/** Spells all but plain characters as escapes, so that no shell finds anything to expand. */
+/**
+ * A JavaScript expression for a string. Unless all its characters are plain, it uses code points, which no shell
+ * expands.
+ */
 const toStringLiteral = (text: string): string =>
   /^[\w@./ -]*$/.test(text)
     ? `'${text}'`
@@ -28,12 +37,13 @@ const toStringLiteral = (text: string): string =>
 
 const CLI = `'${PACKAGE}/cli'`
 const CATCH = `catch{console.error('${PACKAGE} is not installed')}`
-/** The code for `node -e` that `init` writes, for any installation. */
+/** Matches the code for `node -e` that `init` writes, for any kind of installation. */
 export const LAUNCHER_CODE =
   /(?:module\.paths=|try\{require\()[^"\n]*catch\{console\.error\('unplugin-contextia is not installed'\)\}/
 
 function writeCode(installation: Installation): string {
-  // Node looks for a package in the working folder and above it, in the folders of `module.paths`.
+  // `module.paths` lists the `node_modules` of the working folder and of each above it. This makes Node look in `below`
+  // under each of those folders instead.
   const lookIn = (below: string) =>
     `module.paths=module.paths.map(p=>p.slice(0,-'node_modules'.length)+${toStringLiteral(below)});`
   const belowRoot = (path: string) => path.replace(/^(\.\.\/)*/, '')

@@ -12,7 +12,10 @@ import { detectRunner } from './detection.ts'
 /** Bundlers and frameworks copy these into the site as they are. */
 const COPIED_FOLDER = /^(?:.*\/)?(?:public|static)(?=\/|$)/
 
-/** Whoever moves the output may do so to keep it private, so no copy may stay behind. `before` is the project before the move. */
+/**
+ * Removes the output from its earlier folders, since the user may be moving it to keep it private. `before` is the
+ * project before the move.
+ */
 export function removeOldOutput(before: Project, outDir: string, bundler: Bundler | undefined): string[] {
   const { root, config } = before
   const places = [
@@ -26,7 +29,7 @@ export function removeOldOutput(before: Project, outDir: string, bundler: Bundle
     .map((place) => `Removed the context that builds had written to ${place}/.`)
 }
 
-/** `isJustChosen` is whether this run was given the folder. */
+/** `isJustChosen` is whether this run of `init` was given `--out-dir`. */
 export function adviseOnOutput(project: Project, bundler: Bundler | undefined, isJustChosen: boolean): string[] {
   const { outDir } = project.config
   const app = bundler?.folder ?? ''
@@ -42,7 +45,7 @@ export function adviseOnOutput(project: Project, bundler: Bundler | undefined, i
   }
   const copied = isJustChosen && bundler && COPIED_FOLDER.exec(folder)?.[0]
   if (copied) notes.push(`${copied}/ is usually copied into the site, which would make the text of your specs public.`)
-  // A bundler's output is ignored already, but most frameworks have no `dist/` of their own.
+  // A bundler's output is usually ignored by git already, but most frameworks don't write `dist/`, so it may not be.
   const isNewFolder = isJustChosen || (bundler?.isFramework && !bundler.isSetUp)
   if (isNewFolder && !isOutside(folder) && !isGitIgnored(project.files, `${folder}/`))
     notes.push(`Builds write ${folder}/. Add it to .gitignore.`)

@@ -37,7 +37,7 @@ export interface Choices {
 /** `here` is the folder that the user is in. */
 export function planSetUp(project: Project, here: string, { agents: asked, capture, outDir }: Choices): SetUp {
   const { root, config, graph } = project
-  // A list in the config, even an empty one, is a choice that has been made.
+  // If the config has an `agents` list, even an empty one, agents are not detected.
   const isChosen = config.agents.length > 0 || findKey(readIfThere(join(root, CONFIG_FILE)) ?? '', 'agents')
   const agents = asked ?? (isChosen ? config.agents : detectAgents(root))
   const added = agents.filter((agent) => !config.agents.includes(agent))
@@ -79,7 +79,9 @@ const SCRIPTS = ['dev', 'build', 'test', 'lint', 'typecheck']
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' }
 const MAX_CHARACTERS = 300
 
-/** Only facts: a placeholder that nobody fills in would be read by every agent. */
+/**
+ * A first identity, with only facts from package.json: a placeholder that nobody fills in would be read by every agent.
+ */
 function draftIdentity(root: string): string {
   const { name, description, dependencies, scripts } = readManifest(root)
   const asLine = (value: unknown) =>

@@ -11,7 +11,7 @@ export interface SettingsFile {
   addition: string
 }
 
-/** However the user has chosen to start it. */
+/** Matches a command that runs our hook, however the user starts it. */
 export const OUR_HOOK = /contextia(?:\/dist\/cli\.cjs)?(?:\\?["'])? hook\b/
 
 /** Without a time-out, Claude Code and Codex wait ten minutes for a hook that hangs. */
@@ -32,7 +32,9 @@ const PLAIN_COMMAND = new RegExp(`^(?:${RUNNER})?${PROGRAM}${HOOK_ARGUMENTS}$`)
 const OLD_SERVER = /^{"type":"stdio","command":"node","args":\["[^"]*unplugin-contextia\/dist\/cli\.cjs","mcp"\]}$/
 const OLD_HOOK =
   /^{("matcher":"Read\|Edit\|MultiEdit\|Write",)?"hooks":\[{"type":"command","command":"(node \\"\$CLAUDE_PROJECT_DIR\/[^"]*cli\.cjs\\"|contextia) hook"}\]}$/
-/** An entry as `init` wrote it before hooks had a time-out. The groups are its matcher and its command, as JSON. */
+/**
+ * Matches an entry that `init` wrote before hooks had a time-out. The groups are its matcher and its command, as JSON.
+ */
 const UNTIMED_HOOK =
   /^{(?:"matcher":("[^"]*"),)?(?:"hooks":\[{)?"type":"command","command":("(?:[^"\\]|\\.)*")}(?:\]})?$/
 
@@ -48,7 +50,10 @@ function listCommands(value: unknown): string[] {
   return typeof command === 'string' ? [command] : Object.values(value).flatMap(listCommands)
 }
 
-/** How the file starts the hook already. A command that also does something else is never copied to other events. */
+/**
+ * The command with which the file already starts the hook, for reuse on new events. One that also does something else
+ * is not reused.
+ */
 function findPresentCommand(text: string | undefined, allowsComments?: boolean): string | undefined {
   const { hooks } = Object(readJson(text, allowsComments)) as { hooks?: unknown }
   return listCommands(hooks)
@@ -66,11 +71,11 @@ interface Hooks {
   command: string
   /** `HOOK_SECONDS`, under the agent's key and in its unit. */
   timeout?: Record<string, number>
-  /** The events at which the agent takes a command that fails for a refusal. */
+  /** The events at which the agent treats a failing command as a refusal. */
   mustSucceed?: string[]
   /** An event's entry is the command itself, as for Copilot CLI and Cursor. Otherwise it holds a list of `hooks`. */
   isFlat?: boolean
-  /** What else the file gains. */
+  /** Other additions to the same file. */
   others?: JsonAddition[]
   allowsComments?: boolean
 }
@@ -114,11 +119,11 @@ export function sharedServerFile(launcher: Launcher): SettingsFile {
   ])
 }
 
-/** An editor may start the server from anywhere, and fills in the root. */
+/** An editor's MCP settings. It may start the server from any folder, so the command includes `${workspaceFolder}`. */
 export function editorServerFile(file: string, key: string, launcher: Launcher, allowsComments = false): SettingsFile {
   const [command, ...args] = launcher.argvWithRoot('${workspaceFolder}', 'mcp')
   const value = { type: 'stdio', command, args }
-  // Under Plug'n'Play, the script that is usually started does not exist.
+  // Under Plug'n'Play there is no `node_modules`, so an entry that starts the script there is replaced.
   const update = (json: string) =>
     args.includes('-e') && json.includes('/node_modules/unplugin-contextia/dist/cli.cjs","mcp","--root"') && value
   return jsonFile(file, [{ path: [key, 'contextia'], value, update }], allowsComments)

@@ -13,12 +13,13 @@ import { type Project, readProjectFile } from '../../workspace/project.ts'
 import { isForeign, locate } from '../steps.ts'
 
 /**
- * The sources that the config lacks. One that would fail the check gets a note instead. A first run accepts errors in a
- * baseline, so there only a source that repeats another's IDs, as a copy of the same rules does, is left out.
+ * The sources that the config lacks. One that would make `check` fail is left out, with a note. A first run accepts
+ * errors in a baseline, so it leaves out only a source that repeats another's IDs, as a copy of the same rules does.
  */
 export function detectSources(project: Project, isFirstRun: boolean): { sources: Source[]; notes: string[] } {
   const candidates = listCandidates(project)
-  // `init` is run again after an upgrade, which must not change the bundles of every file unasked.
+  // In a project that has a config, rule sources are only offered: adding them would change every file's bundle
+  // unasked.
   const hasConfig = project.files.info(CONFIG_FILE) !== undefined
   const offered = candidates.filter(({ preset }) => hasConfig && RULE_PRESETS.includes(preset))
   const found = candidates.filter((source) => !offered.includes(source))
@@ -37,7 +38,7 @@ export function detectSources(project: Project, isFirstRun: boolean): { sources:
   return { sources, notes }
 }
 
-/** The root is no name for the instruction files that lie anywhere below it. */
+/** A source's name in a message. For the preset `instructions` at the root, "." would not say which files are meant. */
 export const nameSource = ({ preset, path }: Source): string =>
   path || (preset === 'instructions' ? 'AGENTS.md and the like' : '.')
 
@@ -58,7 +59,10 @@ function listCandidates(project: Project): Source[] {
   return sources.slice(config.sources.length)
 }
 
-/** In the very folder of another tool, a generic source would only find that tool's working notes. */
+/**
+ * Whether a listed source makes this one redundant. A generic source in another tool's folder would only add that
+ * tool's working notes.
+ */
 function overlaps(source: Source, listed: Source): boolean {
   if (listed.preset !== source.preset) return presetOf(source).isGeneric === true && listed.path === source.path
   return !listed.path || isWithin(source.path, listed.path) || isWithin(listed.path, source.path)
@@ -68,20 +72,23 @@ function addsFiles({ files, layout }: Project, others: Source[], source: Source)
   const list = { files: layout.files, actual: new Map(layout.actual), folders: [], diagnostics: [] }
   const added = listPresetFiles(files, [...others, source], list).filter((place) => place.source === source)
   if (!presetOf(source).isGeneric) return added.length > 0
-  // An ignored folder of documents is a build's output. A README or a template beside ADRs is no documentation yet.
+  // A folder of documents that git ignores is a build's output. A README or a template beside ADRs does not count
+  // either.
   const projectFiles = new Set(layout.files)
   const isPage = (file: string) => isArtifactName(file.replace(/\.mdx$/i, '.md')) && !/template[^/]*$/i.test(file)
   return added.some(({ file }) => projectFiles.has(file) && isPage(file))
 }
 
-/** Gives a finding that would fail a build with more sources, and that the project does not have now. */
+/**
+ * Returns a function that compiles the project with extra sources, and gives a new diagnostic that would fail a build.
+ */
 function createTrial(project: Project, onlyClashes: boolean): (sources: Source[]) => Diagnostic | undefined {
   const listFindings = (tried: Project) => tried.check().diagnostics.filter(({ severity }) => severity !== 'info')
   const isError = ({ severity }: Diagnostic) => severity === 'error'
   const present = listFindings(project)
-  // A project without findings may be built with `failOn: 'warning'`.
+  // A project without errors or warnings may be built with `failOn: 'warning'`, so a new warning counts too.
   const mayFailOnWarnings = !onlyClashes && present.length === 0
-  // A link that is dead for want of a source may stay dead for another cause, so only the place counts.
+  // Errors are compared by place only: with a new source, a dead link may stay dead but get another code.
   const known = new Set(present.filter(isError).map(formatPlace))
   return (extraSources) => {
     const compiler = createCompiler(project.root, { extraSources })

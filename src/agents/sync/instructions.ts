@@ -40,7 +40,10 @@ function placeOf(root: string, name: string): string {
   return locate(root, isLinkAsText(text) ? text! : name)
 }
 
-/** The file without the block. Nothing if no more is in it, so that what `sync` wrote never sways the next one. */
+/**
+ * The file's text without the managed block. Undefined if it has nothing else, so that a file which `sync` created is
+ * never taken for the user's.
+ */
 export function readOwnText(root: string, name: string): string | undefined {
   const text = readIfThere(join(root, name))
   try {
@@ -51,7 +54,10 @@ export function readOwnText(root: string, name: string): string | undefined {
   }
 }
 
-/** In a sub-folder, or above the root within its repository. A CLAUDE.md at the root would hide those too. */
+/**
+ * Whether there is an AGENTS.md in a sub-folder, or above the root in its repository. A CLAUDE.md at the root would
+ * hide those from Claude Code too.
+ */
 function hasOtherAgentsMd({ root, graph }: Project): boolean {
   const folders = [...foldersUpFrom(root)]
   const top = folders.findIndex((folder) => existsSync(join(folder, '.git')))
@@ -86,10 +92,10 @@ export function arrangeBlocks(project: Project): Arrangement {
   const claudeFallsBack = has('claude') && !isLinked && !isUsers(CLAUDE_MD) && (isUsers(AGENTS_MD) || hasBlock())
   const hidesClaudeMd = hasOnlyClaudeMd && hasBlock()
   if (claudeFallsBack || (has('claude') && hasBlock() && leadsToAgentsMd(CLAUDE_MD))) blockOf.set('claude', AGENTS_MD)
-  // With `hidesClaudeMd`, OpenCode will be told to read both files, and must not get the block twice.
+  // With `hidesClaudeMd`, OpenCode will be told to read both files, so CLAUDE.md must not have the block as well.
   else if (hidesClaudeMd || (!isUsers(CLAUDE_MD) && hasOtherAgentsMd(project))) blockOf.delete('claude')
 
-  // If both have the user's text, one may be a copy of the other, and an import would double it.
+  // If both files have the user's text, one may be a copy of the other, and an import would repeat it.
   const canImport = !isUsers(GEMINI_MD) || !isUsers(AGENTS_MD)
   const isGeminiShared = has('gemini') && hasBlock() && (leadsToAgentsMd(GEMINI_MD) || canImport)
   if (isGeminiShared) blockOf.set('gemini', AGENTS_MD)
@@ -119,7 +125,10 @@ export function planBlocks(
   return [...blocks, ...planOpenCodeInstructions(root, config.agents, arrangement)]
 }
 
-/** Tells OpenCode, if the project uses it, to read CLAUDE.md too. A config that says no more than that goes when AGENTS.md does. */
+/**
+ * Adds CLAUDE.md to OpenCode's `instructions` if our AGENTS.md hides it. A config that holds nothing else is removed
+ * again once there is no AGENTS.md.
+ */
 function planOpenCodeInstructions(root: string, agents: Agent[], { hidesClaudeMd, hasAgentsMd }: Arrangement): Step[] {
   const addition = { path: ['instructions'], value: CLAUDE_MD, unlessItem: /CLAUDE\.md/ }
   const config = { ...jsonFile(OPENCODE_CONFIGS[0]!, [addition], true), otherNames: OPENCODE_CONFIGS }
@@ -129,7 +138,7 @@ function planOpenCodeInstructions(root: string, agents: Agent[], { hidesClaudeMd
   return isLeftOver ? planEdit(root, config.file, () => undefined) : []
 }
 
-/** For each agent that would not see all of the block, or of what follows it, as the files are now. */
+/** A warning for each agent whose instruction file is longer than it reads, so that it may miss the block. */
 export function warnOfLimits(root: string, agents: Agent[]): string[] {
   const limited = new Set(agents.map((agent) => FORMATS[agent === 'agents-md' ? 'codex' : agent]))
   return [...limited].flatMap(({ title, instructions = '', maxInstructionBytes: max = Infinity }) => {

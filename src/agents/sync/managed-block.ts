@@ -1,4 +1,4 @@
-// The few lines that this tool keeps in a file of the user's, such as AGENTS.md.
+// Writes the managed block: the few lines that this tool maintains in a file of the user's, such as AGENTS.md.
 import { type ArtifactType, CONTEXTIA_FOLDER } from '../../model/artifact.ts'
 import { DEFAULT_OUT_DIR } from '../../model/config.ts'
 import { groupBy } from '../../model/maps.ts'
@@ -17,7 +17,10 @@ const KIND_NAMES: [ArtifactType, string][] = [
 ]
 const MAX_PLACES = 4
 
-/** Where each kind of document really lies. Instruction files need no mention in an instruction file. */
+/**
+ * A sentence that says where each kind of document is kept. It leaves out instruction files, since it is written into
+ * one.
+ */
 function describePlaces({ graph, layout }: Project): string {
   const sources = new Map(layout.presetFiles.map(({ file, source }) => [file, source]))
   function placeOf(file: string): string | [] {
@@ -39,7 +42,7 @@ function describePlaces({ graph, layout }: Project): string {
   return parts.length > 0 ? `This project keeps its ${oneLine(parts.join('; its '))}. ` : ''
 }
 
-/** Tags stand in backticks, or Claude Code would take them for imports. */
+/** The block's text. Tags are in backticks, or Claude Code would read them as `@path` imports. */
 export function renderGuide(project: Project, command: string, hasServer: boolean): string {
   const { outDir, prefix } = project.config
   const hasTasks = project.graph.artifacts.some(({ type }) => type === 'task')
@@ -58,7 +61,7 @@ ${describePlaces(project)}A comment such as \`${prefix}spec ID\` links code to a
 `
 }
 
-/** Adds or replaces the block; without `content`, takes it out. Nothing is left of a file that held only the block. */
+/** Adds or replaces the block; without `content`, removes it. Returns undefined if the file then has nothing left. */
 export function placeBlock(text: string | undefined, content: string | undefined): string | undefined {
   const old = text ?? ''
   const { span, openFence } = findBlock(old)
@@ -70,7 +73,7 @@ export function placeBlock(text: string | undefined, content: string | undefined
   if (span) return spliceText(old, ...span, block)
   if (openFence) throw new EditRefusal(`The code fence on line ${openFence} is never closed.`)
   if (/^\uFEFF?$/.test(old)) return old + block + eol
-  // The file ends as it did, with a line break or without, so that taking the block out gives back the same bytes.
+  // Whether the file ends in a line break is preserved, so that removing the block restores the same bytes.
   return old.endsWith(eol) ? old + eol + block + eol : old + eol + eol + block
 }
 

@@ -17,22 +17,30 @@ import { choose, isLive, selectRules } from './rules.ts'
 /** From the Agent Skills specification. */
 const SKILL = { nameLength: 64, descriptionLength: 1024, tokens: 5000, lines: 500 }
 const RULE_DESCRIPTION_LENGTH = 200
-/** For the frontmatter and the mark. A list of `paths` comes on top, but is not shown to the model. */
+/**
+ * The lines reserved for the frontmatter and the sync mark. A list of `paths` is extra, but is not shown to the model.
+ */
 const HEAD_LINES = 10
 const SUMMARY = { tokens: 200, lines: 20 }
 const GUIDE_NAME = 'contextia'
 
 const IMPORT_NAME = 'agents'
 
-/** What an agent gets in other ways, and so must or must not get as rules. */
+/** What an agent already gets in other ways, which decides what its rule files must hold. */
 export interface RuleNeeds {
-  /** The lines of the managed block, for an agent that reads none. */
+  /** The text of the managed block, for an agent that reads no file with that block. */
   guide: string | undefined
-  /** Its block holds what is always on. */
+  /** Its managed block already holds the `always` artifacts. */
   hasAlwaysOn: boolean
-  /** Its hook brings a file's rules, within one budget. A rule only points to them, for when no hook runs. */
+  /**
+   * Its hook delivers a file's rules, within one budget. A rule file then only names the artifact, in case no hook
+   * runs.
+   */
   onlyPoints: boolean
-  /** Keeps AGENTS.md in sight when someone adds a CLAUDE.local.md, or runs a release that doesn't read it. */
+  /**
+   * It needs a rule that imports AGENTS.md, which Claude Code stops reading if someone adds a CLAUDE.local.md, and
+   * which some of its releases don't read at all.
+   */
   importsAgentsMd: boolean
   /** It loads this artifact's file by itself. */
   loads: (artifact: Artifact) => boolean
@@ -52,7 +60,7 @@ const pointTo = ({ id, file }: Artifact): string =>
     oneLine(`\`${id}\` governs this file. If its text has not come, \`load_context\` gives it, from \`${file}\`.`),
   )
 
-/** File to text. */
+/** The text of every rule and skill file, by its path. */
 export function renderRuleFiles(view: View, count: Count, needsOf: (agent: Agent) => RuleNeeds): Map<string, string> {
   const { agents, pathMaxTokens } = view.config
   const files = new Map<string, string>()
@@ -97,7 +105,10 @@ function compose(head: string[], source: string, text: string): string {
   return `${frontmatter}${markFor(source)}\n\n${text.trimEnd()}\n`
 }
 
-/** Fits an artifact to both limits at once: a line costs at least its share of the tokens. */
+/**
+ * Returns a function that fits an artifact to a token limit and a line limit at once, by counting each line as at least
+ * `tokens / lines` tokens.
+ */
 function createPrinter(count: Count, tokens: number, lines: number): (choice: Choice) => string {
   const perLine = tokens / (lines - HEAD_LINES)
   const renderCache = createRenderCache(
@@ -129,7 +140,10 @@ const clip = (text: string, max: number): string =>
 const RESERVED = new RegExp(`^(${GUIDE_NAME}|claude|agents|con|prn|aux|nul|com\\d|lpt\\d|)$`)
 const DIGEST_LENGTH = 8
 
-/** Names that suit a skill, and so any file system. One that is taken or too long ends in a digest of the ID. */
+/**
+ * File names for the artifacts, valid as skill names and so on any file system. A name that is taken, reserved or too
+ * long ends in a digest of the ID.
+ */
 function nameAll(artifacts: Artifact[]): Map<Artifact, string> {
   const taken = new Set<string>()
   const hyphenate = (text: string) => (text.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-')

@@ -1,4 +1,4 @@
-// Which artifacts become rule files, and for which files. The globs are in no agent's dialect yet.
+// Decides which artifacts become rule files, and for which files. The globs are not yet in any agent's syntax.
 import { chooseWhole } from '../../bundle/select.ts'
 import { byPosition, isPointer, isWanted } from '../../bundle/selection.ts'
 import type { Choice, Claim, View } from '../../bundle/types.ts'
@@ -13,9 +13,12 @@ import { INSTRUCTION_FILES } from '../agents.ts'
 
 export interface AgentRule {
   choice: Choice
-  /** Nothing if it is always on. */
+  /** Unset for a rule that is always on. */
   globs?: string[]
-  /** No agent documents a negated glob. So the rule loads for these too, and its text says that it does not apply. */
+  /**
+   * The negated globs. No agent documents negation, so the rule loads for these files too, and its text says that it
+   * does not apply to them.
+   */
   exceptions: string[]
 }
 
@@ -31,7 +34,8 @@ export function selectRules(view: View): AgentRule[] {
     const choice = choose(view, artifact)
     if (artifact.always) return { choice: { ...choice, reason: 'always' }, exceptions: [] }
 
-    // As rule files, guides for all files would be loaded whole with any file. The hook brings their parts that matter.
+    // A guide for all files gets no rule file, which would be loaded whole with every file. The hook gives its relevant
+    // parts.
     const isGeneralGuide = artifact.preset === 'conventions' && artifact.paths.every(({ value }) => value === '**')
     const paths = KINDS[artifact.type].governs && !isGeneralGuide ? artifact.paths : []
     const scoped = paths.filter(({ negated }) => !negated).flatMap((scope) => spellOut(scope, graph))
@@ -51,7 +55,7 @@ export function selectRules(view: View): AgentRule[] {
   })
 }
 
-/** One artifact on its own, as deep as a bundle would ask for. */
+/** A choice for one artifact by itself, at the depth that a bundle would ask for. */
 export function choose({ config }: View, artifact: Artifact): Choice {
   const choice: Choice = { ...chooseWhole(artifact), reason: 'path', distance: 1, layer: 'semantic' }
   if (isPointer(artifact)) return { ...choice, asked: 'meta' }
@@ -68,12 +72,16 @@ function inheritAnnotations(graph: Graph): Map<Artifact, Pick<AnnotationLink, 'f
   return annotationLinks
 }
 
-/** A plain name at the end of a glob may be a file's or a folder's. Unless the project shows which, it is both. */
+/**
+ * A scope's globs for an agent. One that ends in a plain name may mean a file or a folder, so unless the project's
+ * files show which, `src/a` gives both `src/a` and `src/a/**`.
+ */
 function spellOut(scope: Scope, graph: Graph): string[] {
   return scope.globs.flatMap((glob) => {
     const name = glob.slice(glob.lastIndexOf('/') + 1)
     if (hasWildcard(name)) return glob
-    // A sync makes and removes the instruction files, which must not change what the next one writes.
+    // Instruction files are ignored here: `sync` creates and removes them, which must not change what its next run
+    // writes.
     const matches = graph.scopes.table.filesMatching(glob).filter((file) => !INSTRUCTION_FILES.includes(file))
     const named = matches.filter((file) => `/${file}`.endsWith(`/${name}`))
     const isFolder = matches.some(compileGlob(`${glob}/**`))

@@ -1,4 +1,4 @@
-// Compares the agents' files with what the project calls for.
+// `contextia sync`: plans the changes that bring the agents' files up to date with the project.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Count } from '../../bundle/render-cache.ts'
@@ -31,7 +31,7 @@ export function planSync(project: Project, count: Count): Step[] {
   const command = existsSync(join(root, 'package.json')) ? `${runner} contextia` : 'contextia'
   const arrangement = arrangeBlocks(project)
   const readersOf = (file: string) => config.agents.filter((agent) => arrangement.blockOf.get(agent) === file)
-  // An agent without rule files has no other place for what is always on.
+  // An agent without rule files can get the `always` artifacts only from its block.
   const holdsAlwaysOn = (file = '') =>
     readersOf(file).some((agent) => 'settings' in FORMATS[agent] && !FORMATS[agent].rules)
   const contentOf = (file: string) =>
@@ -53,7 +53,10 @@ export function planSync(project: Project, count: Count): Step[] {
   return steps.sort((a, b) => byCodeUnit(a.file, b.file))
 }
 
-/** Goes by the user's own text, so that a file which this sync makes or removes does not sway the next. */
+/**
+ * Returns a test for whether the agent loads an artifact by itself. It reads files without their managed block, so that
+ * what one `sync` writes does not change what the next one does.
+ */
 function createLoadTest(project: Project, agent: Agent): (artifact: Artifact) => boolean {
   const own = FORMATS[agent].hook?.ownFiles
   if (!own) return () => false
@@ -82,7 +85,10 @@ function planRuleFiles(project: Project, files: Map<string, string>): Step[] {
   return [...writes, ...removals]
 }
 
-/** A slip in an artifact's frontmatter should not cost the agents its rule. */
+/**
+ * Refuses to remove a rule whose artifact can't be read, so that a typo in frontmatter does not take it from the
+ * agents.
+ */
 function refuseIfUnread(text: string, unread: Diagnostic[]): undefined {
   const diagnostic = unread.find(({ file }) => text.includes(markFor(file)))
   if (diagnostic)
