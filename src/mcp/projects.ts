@@ -1,4 +1,4 @@
-// The project that a call is about. An agent may enter a worktree long after it has started the server.
+// Finds the project that a call is about, since an agent may switch to a git worktree long after it started the server.
 import { isAbsolute } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import {
@@ -21,11 +21,14 @@ import { offersRootsByRequest } from './client.ts'
 const ROOTS_TIMEOUT_MS = 2000
 
 interface Projects {
-  /** Loads the project anew: in the checkout of the absolute paths among `words`, or else in that of the client's roots. */
+  /**
+   * Loads the project afresh: from the worktree of an absolute path among `words`, or else of the client's roots, or
+   * else the server's own root.
+   */
   load: (words?: unknown[]) => Promise<Project>
   /**
-   * Since the protocol's revision 2026-07-28, a server can't send a request of its own. So a tool's call is first
-   * answered with a question for the roots, and the client repeats it with them.
+   * Wraps a tool's handler so that the client's roots are known. Since MCP 2026-07-28 a server can't send requests, so
+   * the call is first answered with `inputRequired`, and the client repeats it with the roots.
    */
   withRoots: <Input>(handler: ToolHandler<Input>) => ToolHandler<Input>
 }

@@ -10,7 +10,10 @@ import { ContextiaError } from '../model/error.ts'
 import type { Project } from '../workspace/project.ts'
 import { clientNameOf } from './client.ts'
 
-/** A prompt has no error result as a tool has, and the SDK would report anything else as a fault of the server. */
+/**
+ * A prompt can't return an error result as a tool can, and the SDK (2.6) reports any error but a `ProtocolError` as
+ * internal.
+ */
 function findTaskArgument(project: Project, id: string): Artifact {
   try {
     return findTask(project, id)

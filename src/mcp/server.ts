@@ -42,7 +42,9 @@ const TARGET = 'A task ID, a file or folder, or a place: FILE:LINE, FILE:FROM-TO
 const MAX_MATCHES = 50
 const MAX_SECTIONS = 10
 
-/** Without this, Claude Code swaps a result of over 50,000 characters for a preview. */
+/**
+ * Without this key in a tool's `_meta`, Claude Code 2.1.358 replaces a result of over 50,000 characters with a preview.
+ */
 const LONG_RESULTS = { 'anthropic/maxResultSizeChars': 200_000 }
 const READS = { readOnlyHint: true, openWorldHint: false }
 const ADDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false }
@@ -69,7 +71,7 @@ const printSections = (hits: SectionHit[]): string =>
 /** The client's first message decides which revision of the protocol is spoken. */
 export const serveMcp = (root: string, user: boolean): void => void serveStdio(() => createServer(root, user))
 
-/** The SDK turns whatever a tool throws into a tool error. */
+/** The SDK (2.6) turns whatever a tool throws into an error result. */
 function createServer(root: string, user: boolean): McpServer {
   const server = new McpServer({ name: 'contextia', version: VERSION }, { instructions: INSTRUCTIONS })
   const { load, withRoots } = openProjects(server, root)
@@ -85,7 +87,7 @@ function createServer(root: string, user: boolean): McpServer {
       const project = await load([path, paths])
       return reply(await respond(project, input, request), mentionErrors(project))
     })
-  /** With the findings in the new file, such as a path that matches nothing. */
+  /** The reply for a new file, with its diagnostics, such as a path that matches nothing. */
   async function created({ root: checkout }: Project, { id, file, warning }: Created): Promise<string> {
     const { diagnostics } = (await load([checkout])).check({ live: true })
     const own = diagnostics.filter((diagnostic) => diagnostic.file === file && diagnostic.severity !== 'info')

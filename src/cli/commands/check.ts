@@ -70,7 +70,7 @@ export function run(flags: Flags): void {
   print(FORMATS[format](result, project, testRun?.summary))
   if (testRun && format === 'sarif') for (const line of describeStrays(testRun.summary)) warn(line)
   if (result.diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1
-  // Whoever is merging needs the findings too, so a conflict is told last.
+  // A conflict in a record is printed last instead of thrown, since whoever is merging needs the diagnostics too.
   for (const { error } of project.recordFaults) warn(error.message)
   if (project.recordFaults.length > 0) process.exitCode = 2
 }

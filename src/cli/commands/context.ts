@@ -33,7 +33,7 @@ export function run(targets: string[], flags: Flags): void {
     flags.json || flags.explain ? undefined : findShellAgent(),
     subject,
   )
-  // A shared bundle has the reasons of its first file, where an explanation needs this file's own.
+  // A bundle shared by several files has the reasons of the first, so `--explain` assembles this file's own.
   const bundle = flags.explain
     ? assembleLive(project, planLive(project, subject, flags))
     : loadContext(project, subject, { ...flags, limit: resultLimit(flags) })

@@ -46,7 +46,7 @@ export function run(flags: Flags): void {
   print(`Wrote ${out}`)
 }
 
-/** A package's `dist`, the configured output folder, or any other to which bundles were written. */
+/** Whether a path lies in a package's `dist`, the configured output folder, or any other folder that holds bundles. */
 function isInOutput(path: string, { root, config }: Project): boolean {
   const holds = (folder: string) => !isOutside(fromRoot(realPath(resolve(root, folder)), path))
   if (holds('dist') || holds(config.outDir ?? DEFAULT_OUT_DIR)) return true

@@ -51,7 +51,9 @@ export function run(target: string | undefined, flags: CommonFlags): void {
   })
 }
 
-/** Left in the baseline, the entry of a reviewed target would accept its next change too. */
+/**
+ * Removes the `stale-link` entries of reviewed targets from the baseline, where they would accept the next change too.
+ */
 function dropStaleEntries({ root, baseline, recordFaults }: Project, reviewed: string[]): boolean {
   const names = new Set(reviewed.map(idKey))
   const kept = baseline.filter(({ code, target }) => code !== 'stale-link' || !names.has(idKey(target)))
@@ -72,7 +74,9 @@ function resolveConflict(project: Project, flags: CommonFlags): void {
   )
 }
 
-/** As a link has it, which is how `check` prints it; or as a path from the working folder. */
+/**
+ * Resolves a target as a link would have it, which is how `check` prints it, or else as a path from the working folder.
+ */
 function find({ root, graph }: Project, target: string): Edge {
   const found = [target, toProjectPath(root, target)]
     .slice(Number(target.startsWith('./')))

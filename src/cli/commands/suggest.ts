@@ -19,7 +19,7 @@ interface Flags extends CommonFlags {
   dryRun?: boolean
 }
 
-/** For a whole project, where weaker guesses would bury the good ones. */
+/** When no path is named, weaker suggestions are not printed, since they would bury the good ones. A guess. */
 const MIN_PRINTED_SCORE = 0.1
 
 export function run(paths: string[], flags: Flags): void {
@@ -75,7 +75,7 @@ const countFiles = (suggestions: Suggestion[]): string =>
 
 const list = (suggestions: Suggestion[]): string[] =>
   [...groupBy(suggestions, ({ file }) => file)].flatMap(([file, forFile]) => [
-    // Indented text could still be taken for a CI service's command, so no line opens with the user's.
+    // No line starts with the user's text, which GitHub Actions could run as a command even if it is indented.
     paint.bold(`File ${oneLine(file)}`),
     ...forFile.flatMap(({ target, score, reasons }) => [
       `  ${score.toFixed(3)}  ${oneLine(target)}`,
