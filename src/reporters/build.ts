@@ -33,7 +33,7 @@ function listCounts(result: BuildResult): string[] {
   ]
 }
 
-/** What fails the build, or would if `failOn` let it. */
+/** The problems that fail the build, or would under a stricter `failOn`. */
 export function toBuildReport(result: BuildResult): BuildReport {
   const frame = createFramer(diskFiles(result.root))
   if (result.error) {
@@ -55,7 +55,7 @@ export function toBuildReport(result: BuildResult): BuildReport {
   }
 }
 
-/** The one line of a good build. */
+/** The one line that a successful build prints. */
 export function describeSuccess(result: BuildResult, isDeployed = false): string {
   const { written } = result
   const counts = listCounts(result)

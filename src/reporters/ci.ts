@@ -1,4 +1,4 @@
-// Diagnostics in the forms that CI services read. SARIF and GitHub want paths from the top of the repository.
+// Diagnostics in the formats that CI services read. SARIF and GitHub need paths from the top of the repository.
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { RULES } from '../checks/checks.ts'
@@ -18,7 +18,7 @@ const describe = ({ message, suggestion }: Diagnostic): string => (suggestion ? 
 
 const MAX_PLACES = 10
 
-/** For a format with one place to a finding. The others may be the ones to look at, as for `stale-link`. */
+/** The message with the related places appended, for formats that have only one place for each diagnostic. */
 function describeWithPlaces(diagnostic: Diagnostic, locate = (file: string) => file): string {
   const { related = [] } = diagnostic
   const places = related.slice(0, MAX_PLACES).map((place) => formatPlace({ ...place, file: locate(place.file) }))
@@ -76,7 +76,8 @@ export function formatGithub(diagnostics: Diagnostic[], root: string): string[] 
   return diagnostics.map((diagnostic) => {
     const { severity, code, file, line, column } = diagnostic
     const path = locate(file).replace(/[%\r\n:,]/g, encodeURIComponent)
-    // Beyond ten of a level, GitHub only logs the message.
+    // The place is repeated in the text, since GitHub annotates only ten of each level, and only logs the text of the
+    // rest.
     const place = formatPlace({ file: locate(file), line, column })
     const text = `${place}: ${describeWithPlaces(diagnostic, locate)}`.replace(/[%\r\n]/g, encodeURIComponent)
     return `::${severity === 'info' ? 'notice' : severity} file=${path},line=${line},col=${column},title=${code}::${text}`

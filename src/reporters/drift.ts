@@ -64,14 +64,19 @@ export const toDiagnostics = ({ mentions, outdated }: Findings): Diagnostic[] =>
 
 export const formatLineOf = (finding: Diagnostic): string => oneLine(`${formatPlace(finding)} ${finding.message}`)
 
-/** The findings that one commit has caused, or that have no commit. Each list holds the places of one message. */
+/**
+ * The findings that one commit has caused, or those with no commit. `findings` has one list of places for each message.
+ */
 interface Cause {
   commit: Commit | undefined
   title: string
   findings: Diagnostic[][]
 }
 
-/** A cause with a dead link or path comes before one that only has identifiers, and then the larger first. */
+/**
+ * Groups the findings by commit. Groups with a dead link or path come first, then by `MENTION_KINDS`, then larger
+ * before smaller.
+ */
 function groupByCause({ mentions, outdated }: Findings): Cause[] {
   const rankOf = ({ kind }: DeadMention) => MENTION_KINDS.indexOf(kind)
   const byMessage = (diagnostics: Diagnostic[]) => [...groupBy(diagnostics, ({ message }) => message).values()]
@@ -103,7 +108,10 @@ export function summarizeDrift({ mentions, outdated, documents }: Drift): string
   return `${read}: ${plural(all.length, 'finding')} in ${plural(new Set(all.map(({ file }) => file)).size, 'file')}.`
 }
 
-/** A line of prose is long, and may name more. So a frame shows it alone, and only up to its next link or code span. */
+/**
+ * Code frames for prose, whose lines are long and may hold other mentions: only the one line, up to its next link or
+ * code span.
+ */
 function createLineFramer(files: Files): Framer {
   const frame = createFramer(files)
   const linesOf = memoize((file: string) => (readText(files, file) ?? '').split('\n'))
@@ -135,7 +143,7 @@ export function formatDrift(drift: Findings, files: Files, paint: Colors = PLAIN
   })
 }
 
-/** One entry of a list for each message, with its places. `quote` keeps the user's text from acting as markup. */
+/** One list entry for each message, with its places. `quote` keeps the user's text from acting as markup. */
 export function listFindings(drift: Findings, quote: (text: string) => string, maxPlaces: number): string[] {
   const place = ({ file, line }: Place) => quote(`${file}:${line}`)
   return groupByCause(drift).flatMap(({ commit, findings }) =>
@@ -148,7 +156,7 @@ export function listFindings(drift: Findings, quote: (text: string) => string, m
 
 const MAX_PLACES = 50
 
-/** Within `maxBytes`, for a comment on a pull request or for an agent. */
+/** The findings as a list of at most `maxBytes`, for a comment on a pull request or for an agent. */
 export function formatDriftList(drift: Drift, asMarkdown: boolean, maxBytes: number): string {
   const quote = asMarkdown ? codeSpan : oneLine
   const opening = [

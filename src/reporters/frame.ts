@@ -25,7 +25,7 @@ export type Framer = (range: Range & Pick<Diagnostic, 'sourceText'>) => Frame
 export function createFramer(files: Files): Framer {
   const linesByFile = new Map<string, string[]>()
   function readLines(file: string): string[] {
-    // A symlink that is reported for leaving the project must not show what it leads to.
+    // A symlink that is reported for leaving the project must not reveal the content of its target.
     const isShown = isOutside(file) === isOutside(files.resolve(file))
     return (isShown ? readText(files, file, LIMITS.codeBytes) : undefined)?.split('\n') ?? []
   }

@@ -1,4 +1,4 @@
-// A branch's impact for a terminal or for a pull request, within a size.
+// Formats the result of `impact` for a terminal or a pull request, within a size limit.
 import type {
   ChangedFile,
   ChangedLink,
@@ -16,14 +16,14 @@ import { type Colors, PLAIN } from './terminal.ts'
 
 export interface Style {
   heading(level: number, text: string): string
-  /** For all that comes from the user's files. */
+  /** Escapes text that comes from the user's files. */
   quote: (text: string) => string
   diff(lines: string[]): string
-  /** For what is long. `label` holds nothing of the user's. */
+  /** Collapses a long text, where the format can. `label` is not escaped, so it must not hold the user's text. */
   fold(label: string, text: string): string
 }
 
-/** The bar keeps a line of the diff from passing for a command to a CI service. */
+/** The `|` before each line of a diff keeps GitHub Actions from running that line as a command. */
 export const textStyle = (paint: Colors = PLAIN): Style => ({
   heading: (level, text) => paint.bold(level === 2 ? `${text}:` : text),
   quote: oneLine,
@@ -50,10 +50,10 @@ export const MARKDOWN_STYLE: Style = {
 /** GitHub takes 65,536 characters in a comment. This leaves room for what a workflow puts around it. */
 export const COMMENT_BYTES = 64_000
 
-/** The most that is shown: of sections, of the entries of a list, of the lines of a diff and of their characters. */
+/** The most sections, entries in a list, lines in a diff, and characters in a line that are shown. */
 type Limits = [sections: number, entries: number, diffLines: number, lineLength: number]
 
-/** The first that fits is taken. */
+/** Tried in order until the text fits. */
 const LIMITS: Limits[] = [
   [Infinity, Infinity, Infinity, Infinity],
   [Infinity, 100, 60, 2000],
@@ -142,7 +142,7 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
       .join('\n')
   }
 
-  /** Removed files that had the same rules take one line. */
+  /** Removed files that had the same rules share one line. */
   const printFiles = (files: ChangedFile[]) =>
     Array.from(groupBy(files, (one) => (one.change === 'removed' ? one.targets.join() : one)).values(), (group) =>
       group.length === 1
@@ -155,7 +155,7 @@ function print(impact: Impact, style: Style, [maxSections, maxEntries, maxDiffLi
 
   const printLink = (link: ChangedLink) =>
     `${place(link)}${link.symbol ? ` ${quote(link.symbol)}` : ''}: ${quote(link.target)}`
-  /** Many links to one target, as when a folder is deleted, take one line. */
+  /** Many links to one target, as when a folder is deleted, share one line. */
   const printLinks = (changed: ChangedLink[]) => {
     const entries = [...groupBy(changed, ({ target }) => target)].flatMap(([target, group]) =>
       group.length > MAX_PLACES_IN_FILE

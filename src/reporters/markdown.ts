@@ -1,4 +1,4 @@
-// Users' text within Markdown. As code, it can mention no one, link nothing and open no tag.
+// Puts the user's text into Markdown as code, where it can't @-mention anyone, link anything or open an HTML tag.
 import { oneLine } from '../model/wording.ts'
 
 const longestBackticks = (text: string): number =>

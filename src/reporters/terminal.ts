@@ -14,7 +14,7 @@ export const colorsFor = (stream: { isTTY?: boolean }): Colors =>
 /** Diagnostics that share a code and a target, shown once: the first, with its frame, and the places of the others. */
 export interface DiagnosticGroup
   extends Frame, Pick<Diagnostic, keyof Place | 'severity' | 'message' | 'suggestion' | 'related'> {
-  /** A config that can't be used has none. */
+  /** Unset for an error in the config. */
   code?: string
   others: Place[]
 }
@@ -25,7 +25,7 @@ const MANY_ERRORS = 10
 const ABOUT_WHOLE_FILES: string[] = ['unreadable-file', 'skipped-file', 'output-conflict']
 const SEVERITIES: Severity[] = ['error', 'warning', 'info']
 
-/** The worst come first, so that they are among those shown. */
+/** Groups the diagnostics, errors first, so that those are among the groups that are shown. */
 export function groupDiagnostics(
   diagnostics: Diagnostic[],
   frame: Framer,

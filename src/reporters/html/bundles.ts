@@ -14,7 +14,9 @@ import type { Project } from '../../workspace/project.ts'
 import { compareListings, findUncut, listUncutOfIndex, listUncutOfTask, type UncutListing } from './cuts.ts'
 import type { Locate, PageBundle, PageData, ParagraphList } from './data.ts'
 
-/** Takes in bundles and gives their positions. Most items are in many bundles, and most paragraphs in several items. */
+/**
+ * Stores bundles for the page and returns their positions. Items and paragraphs are stored once, since most are shared.
+ */
 export interface BundleTable {
   contents: Pick<PageData, 'bundles' | 'items' | 'paragraphs'>
   store(text: string): ParagraphList
@@ -26,7 +28,7 @@ export interface BundleTable {
 interface Extras {
   /** The lists that it would end with, given enough room. */
   uncut?: UncutListing[]
-  /** These replace the bundle's own reasons, which are those of the first file that shares it. */
+  /** The choices for this file. They replace the bundle's own, which are those of the first file that shares it. */
   choices?: Choice[]
   /** The file that it is shown for. */
   file?: string
@@ -73,7 +75,7 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
     })
   }
 
-  /** A bundle without a name is one that can't hold what is required. */
+  /** `name` is undefined for a bundle that is not written, because its required artifacts don't fit. */
   function addBundle(
     name: string | undefined,
     bundle: Bundle,
@@ -93,7 +95,7 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
   }
 
   function addFileBundle(file: string, name: string | undefined): number | null {
-    // A bundle that is named for a file has that file's reasons.
+    // A bundle that is named after this file already has its reasons.
     if (name === `paths/${file}.md`) return addBundle(name, output.bundles.get(name)!, { file })
     const plan = planFiles(emitted, [file])
     if (name) return addBundle(name, output.bundles.get(name)!, { choices: plan.choices, file })
@@ -127,7 +129,10 @@ export function createBundleTable(project: Project, locate: Locate): BundleTable
   }
 }
 
-/** A build knows no date unless the config gives one, while a live answer knows today's. */
+/**
+ * The items that a live answer treats differently today, because they have aged. A build has no date unless the config
+ * gives one.
+ */
 function listAged({ emitted, live, config }: Project, items: Item[], locate: Locate): PageBundle['aged'] {
   const aged: PageBundle['aged'] = []
   if (emitted.date) return aged

@@ -9,13 +9,17 @@ import type { Progress } from '../../workspace/compiler.ts'
 import type { Project } from '../../workspace/project.ts'
 import type { Locate, PageCandidate, PageData } from './data.ts'
 
-// A dev server makes the report for each request. `suggest` reads each file that it is given, and indexes all Markdown.
+// Limits for a dev server, which makes the report for each request: `suggest` reads each file that it is given, and
+// indexes all Markdown. Both are guesses.
 const MAX_FILES = 300
 const MAX_MARKDOWN_BYTES = 3_000_000
 /** As `suggest` does without `--limit`. */
 const TARGETS_PER_FILE = 3
 const FILES_PER_DOCUMENT = 5
-/** More likely right than wrong. A file's scores sum to at most 1, so this is also its first choice. */
+/**
+ * From this score, a suggestion is more likely right than wrong. A file's scores sum to at most 1, so it is also its
+ * best.
+ */
 const MIN_SCORE = 0.5
 
 export interface CandidateOptions {
@@ -62,8 +66,8 @@ const sizeOfMarkdown = ({ graph, files, layout }: Project): number =>
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}{3,}/gu) ?? []
 
 /**
- * Up to `MAX_FILES`: those of the folders whose paths share the rarest words with the documents' names. A file's score depends on the
- * rest of its folder, so a folder is taken whole or not at all.
+ * Chooses up to `MAX_FILES` files, from the folders whose paths share the rarest words with the documents' names. A
+ * file's score depends on the rest of its folder, so a folder is taken whole or not at all.
  */
 function chooseFolders(files: string[], documents: Artifact[]): string[] {
   const wanted = new Set(documents.flatMap(({ file, title }) => wordsOf(`${stemOf(file)} ${title}`)))

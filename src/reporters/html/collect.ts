@@ -152,11 +152,11 @@ function collectProblems(
 ): Pick<PageData, 'problems' | 'accepted' | 'buildErrors'> {
   const { diagnostics: problems, accepted } = project.check({ live: true, extra: run?.failures })
   const frame = createFramer(project.files)
-  // A finding may stand on a symlink that leads out of the project, and nothing is copied from there.
+  // A diagnostic may be about a symlink that leads out of the project, whose content must not be copied into the page.
   const readable = new Set(project.graph.files)
   return {
     accepted,
-    // A build does not know today's date, so what has aged by today can't stop it.
+    // Checked without today's date, as a build is: what has expired since can't fail it.
     buildErrors: project.check().diagnostics.filter(({ severity }) => severity === 'error').length,
     problems: ['error', 'warning', 'info']
       .flatMap((level) => problems.filter(({ severity }) => severity === level))

@@ -19,7 +19,7 @@ export function collectSpecs(
   function toSites(links: AnnotationLink[], outcomeOf?: (link: AnnotationLink) => Outcome): Site[] {
     const byPlace = groupBy(links, ({ file, annotation }) => `${file}:${annotation.line}`)
     return Array.from(byPlace.values(), (atPlace) => {
-      // A comment on line 1 says more than a link that only stands in for one.
+      // Links from the config or from a mention are placed at line 1, so a real comment on that line is preferred.
       const link = atPlace.find((one) => !findMaker(one)) ?? atPlace[0]!
       const { line, symbol } = link.annotation
       const outcome = outcomeOf && combineOutcomes(atPlace.map(outcomeOf))
@@ -73,8 +73,8 @@ function listParts(spec: Artifact, annotationLinks: AnnotationLink[]): Part[] {
 }
 
 /**
- * A link can name any table row, and any list item with a colon, such as `true: keeps the file`. So only those count
- * that are meant to be linked: they have an ID, or stand in a list or table of which code names an entry.
+ * The rows and list items that count in coverage. A link could name almost any, even `true: keeps the file`, so only
+ * those count that are meant to be linked: they have an ID, or code links an entry of their list or table.
  */
 function listItems({ outline, body }: Artifact, annotationLinks: AnnotationLink[]): Section[] {
   const headingLines = new Set(outline.headings.map(({ span }) => span[0]))

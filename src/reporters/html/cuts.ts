@@ -1,4 +1,4 @@
-// What a bundle's budget cost it: the items that are shorter than was asked for, and the lists that lack entries.
+// Finds what a bundle's budget cut: the items that are shorter than was asked for, and the lists that lack entries.
 import type { BundlePlan } from '../../bundle/bundle.ts'
 import { renderItem } from '../../bundle/item.ts'
 import { keepToShare } from '../../bundle/listing.ts'
@@ -7,7 +7,7 @@ import type { RenderCache } from '../../bundle/render-cache.ts'
 import type { Bundle, Choice, Rendering, View } from '../../bundle/types.ts'
 import type { PageItem, PageListing } from './data.ts'
 
-/** Nothing if the rendering holds all that was asked for. */
+/** The depth and size that an item would have with enough room, or undefined if it was not shortened. */
 export function findUncut(choice: Choice, rendering: Rendering, renderCache: RenderCache): PageItem['uncut'] {
   const { depth, size, content, rest } = renderItem(choice, choice.asked, renderCache)
   // At the same depth, an item may still have lost its opening text, or the names of its other sections.
@@ -33,7 +33,7 @@ function readListings({ closing, listings }: Bundle): (UncutListing & { size: nu
   })
 }
 
-/** A task's list is also held to a share of the bundle's text, however much room there is. */
+/** A task's lists as they would be with enough room. Even then, each is limited to a share of the bundle's text. */
 export function listUncutOfTask(
   { opening, choices, listings = [] }: BundlePlan,
   renderCache: RenderCache,

@@ -1,4 +1,5 @@
-// What the page knows. Whatever is needed in many places is stored once, and named by its position in a list.
+// The data of the report page. Whatever is needed in many places is stored once, and referred to by its position in a
+// list.
 import type { PublicDiagnostic } from '../../checks/checks.ts'
 import type { CoverageFigures } from '../../features/coverage/coverage.ts'
 import type { UncountedReason } from '../../features/coverage/unlinked.ts'
@@ -27,9 +28,9 @@ export interface PageSubject {
   sections?: Section[]
   taskBundle?: number | undefined
   fileBundle?: number | undefined
-  /** Set if its file is one of the project's, outside `.contextia/`. */
+  /** Whether an artifact governs its file. Set only for a project file outside `.contextia/`. */
   governed?: boolean
-  /** Annotations are looked for in it. */
+  /** Its file is scanned for annotations. */
   isSource?: boolean
 }
 
@@ -42,11 +43,12 @@ export type GraphEdge = [from: number, to: number, label: string]
 /** An edge from each of some subjects to each of some others, by a match of `paths`. */
 export type PathEdges = [from: number[], to: number[]]
 
+/** A place in the code that links a spec. `file` is the position of its subject. */
 export interface Site {
   file: number
   line: number
   symbol: string | null
-  /** Set if no line of the file holds the link: the config makes it, or the text names the file. */
+  /** Set if the link is not a comment in the file: it comes from the config, or the document's text names the file. */
   madeBy?: 'config' | 'text' | undefined
   /** For a test: what it did in the run, or `skipped` if it never runs. */
   outcome?: Outcome | undefined
@@ -96,7 +98,7 @@ export interface SpecCoverage extends CodeAndTests {
 export interface PageItem {
   subject: number
   depth: Depth
-  /** Set if the budget shortened it or left it out: to what it would be with enough room. */
+  /** If the budget shortened it or left it out: the depth and size that it would have with enough room. */
   uncut?: { depth: Depth; size: number } | undefined
   size: number
   why: string
@@ -119,7 +121,7 @@ export interface PageBundle {
   name?: string | undefined
   /** The required artifacts that it can't hold. If there are any, it has no text. */
   overflow: number[]
-  /** Why a live answer has other text today. */
+  /** The items that have aged, so that a live answer has other text today. */
   aged: { subject: number; cause: 'expired' | 'old handoff' }[]
   size: number
   budget: number
@@ -158,7 +160,7 @@ export interface PageData {
   results?: PageRun | undefined
   /** Whether anyone has written a link: in a comment or in the config. */
   hasLinks: boolean
-  /** What stands before a tag. */
+  /** The annotation prefix, by default `@`. */
   prefix: string
   /** Of the source files without a link, how many were searched for candidates. */
   searched: { files: number; of: number }

@@ -12,7 +12,7 @@ import type { PageDocumentToMend } from './data.ts'
 const FOR_AGENTS =
   /(^|\/)((AGENTS|CLAUDE|GEMINI|SKILL)\.md$|\.(claude|cursor|agents|kiro)\/|\.github\/(copilot-)?instructions)/
 
-/** A dev server can't wait for git, and shows what is known. */
+/** Without `searchAll`, as in a dev server that can't wait for git, it lists only the drift that is already known. */
 export function listDocumentsToMend(
   project: Project,
   { searchAll, onProgress }: CandidateOptions,

@@ -4,12 +4,12 @@ import { readBrowserFile } from '../../workspace/browser-scripts.ts'
 import type { Project } from '../../workspace/project.ts'
 import { collectPageData, type ReportOptions } from './collect.ts'
 
-/** How every report starts, which is what tells an earlier one from a file of the user's. */
+/** How every report starts, so that an earlier report can be told from a file of the user's. */
 export const REPORT_MARK = '<!doctype html>\n<!-- Written by `contextia report`.'
 
 const allow = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`
 
-/** The project's text travels compressed, in base64: none of it is ever parsed as markup. */
+/** The project's data is embedded as gzipped base64, so that none of it is ever parsed as markup. */
 export function renderReport(project: Project, options?: ReportOptions): string {
   const data = gzipSync(JSON.stringify(collectPageData(project, options)), { level: 4 }).toString('base64')
   const [script, css] = [readBrowserFile('report.js'), readBrowserFile('report.css')]

@@ -1,4 +1,5 @@
-// The address names a view and then its filters: `#coverage&show=neither&q=loans`, or `#file=src/a.ts`.
+// Reads and writes the page's URL hash, which names a view and then its filters: `#coverage&show=no-test&q=loans`, or
+// `#file=src/a.ts`.
 
 /** What the browser keeps with each entry of its history, also through a reload. */
 export interface EntryState {
@@ -19,7 +20,7 @@ export const toHash = (parameters: Iterable<[string, string]>): string =>
     .replaceAll('%2F', '/')
     .replace(/=(?=&|$)/g, '')}`
 
-/** The kind of view, and what it is of. */
+/** The kind of view and its subject: `#file=src/a.ts` gives `['file', 'src/a.ts']`. */
 export function readView(): [kind: string, id: string] {
   const [view = ['overview', '']] = [...readAll()].filter(([name]) => !PARAMETERS.some((one) => one === name))
   return view
@@ -29,12 +30,12 @@ export const readParameter = (name: Parameter): string | null => readAll().get(n
 
 export const readState = (): Partial<EntryState> => (history.state ?? {}) as Partial<EntryState>
 
-/** Changes the current entry, so that Back leads to the view before and not through each filter. */
+/** Replaces the current history entry, so that Back goes to the previous view and not through each change of filter. */
 function replaceEntry(state: Partial<EntryState>, hash?: string): void {
   try {
     history.replaceState({ ...readState(), ...state }, '', hash)
   } catch {
-    // Firefox and Safari throw after some hundred changes within seconds, as from a key that is held down.
+    // Firefox and Safari limit how often this may be called, and throw beyond that, as when a key is held down.
   }
 }
 

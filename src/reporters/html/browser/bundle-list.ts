@@ -9,7 +9,7 @@ type Kind = 'taskBundle' | 'fileBundle'
 
 const bundleOf = (position: number, kind: Kind) => data.bundles[subject(position)[kind]!]!
 
-/** The bar has one slice for a type of artifact, not one for an item. */
+/** One bundle's row. Its bar has one slice for each type of artifact, not for each item. */
 function row(position: number, kind: Kind): HTMLElement {
   const bundle = bundleOf(position, kind)
   const name = h('span.name', link(position), ' ', h('span.muted', subject(position).title))
@@ -31,7 +31,9 @@ function row(position: number, kind: Kind): HTMLElement {
   )
 }
 
-/** Those that can't be written come first, and then the fullest. */
+/**
+ * The list of all tasks or files that have a bundle: those whose bundle can't be written first, and then the fullest.
+ */
 function owners(kind: Kind, step: number, none: string): HTMLElement {
   function sizeOf(position: number): number {
     const { name, size, budget } = bundleOf(position, kind)

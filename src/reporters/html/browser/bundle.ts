@@ -10,7 +10,7 @@ const CAUSES = { expired: 'has expired', 'old handoff': 'is an old handoff, and 
 export const itemsOf = ({ items }: PageBundle): PageItem[] => items.map((position) => data.items[position]!)
 export const usage = ({ size, budget }: PageBundle): string => `${number(size)} of ${number(budget)} tokens`
 
-/** The heading, and the line that names what is left out. */
+/** The tokens of the bundle's heading, and of the line that names what is left out. */
 const frameSize = (bundle: PageBundle) =>
   [...itemsOf(bundle), ...bundle.listings].reduce((left, { size }) => left - size, bundle.size)
 
@@ -39,7 +39,7 @@ export const describeOverflow = ({ overflow, budget }: PageBundle): Child[] => [
   ` ${overflow.length === 1 ? 'is' : 'are'} required, but over the budget of ${plural(budget, 'token')}.`,
 ]
 
-/** How a live answer differs from the text that a build writes. */
+/** A notice that says how a live answer today differs from the text that a build writes. */
 function describeToday({ aged }: PageBundle, isIndex: boolean): Child {
   const causes: Child[][] = aged.map(({ subject: position, cause }) => [link(position), ` ${CAUSES[cause]}`])
   return (
@@ -109,7 +109,7 @@ export function bundlePanel(position: number, title: string): HTMLElement {
   )
   const copy = button('Copy', (button) => {
     getSelection()?.selectAllChildren(text)
-    // A page from another machine's dev server has no clipboard; the selection is left to copy by hand.
+    // `navigator.clipboard` is missing on plain HTTP from another machine. The text is then selected, to copy by hand.
     navigator.clipboard?.writeText(text.textContent).then(
       () => (button.textContent = 'Copied'),
       () => (button.textContent = 'Selected'),

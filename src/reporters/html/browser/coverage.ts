@@ -39,8 +39,9 @@ const partsOf = ({ parts }: SpecCoverage, kind: PartCoverage['kind']) => parts.f
 const count = (all: CodeAndTests[], side: Side) => all.filter((one) => one[side].length > 0).length
 
 /**
- * What the list is sorted by. A spec without sections goes by its items, and one without either by itself. At equal
- * coverage, a spec comes before a plain document.
+ * The keys to sort a spec by: the share of its sections with code, then of its items, then the same for tests. A spec
+ * without sections uses its items, and one without either counts as a whole. At equal coverage, a spec comes before a
+ * plain document.
  */
 function measure(coverage: SpecCoverage): number[] {
   const levels = [partsOf(coverage, 'section'), partsOf(coverage, 'item'), [coverage]].filter(({ length }) => length)

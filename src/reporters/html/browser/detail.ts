@@ -30,7 +30,7 @@ function bundlesOf(position: number): Child[] {
   ]
 }
 
-/** All about one artifact or file. */
+/** The page of one artifact or file. */
 export function detailPage(position: number): Child[] {
   const { id, type, title, status, summary, file, uncounted, taskBundle, fileBundle } = subject(position)
   const problems = data.problems.filter(

@@ -1,4 +1,4 @@
-// Text enters the page only through `h`, as text nodes.
+// DOM helpers. Text enters the page only through `h`, as text nodes, so it is never parsed as HTML.
 
 export type Child = Node | string | false | undefined
 

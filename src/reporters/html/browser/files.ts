@@ -24,7 +24,10 @@ function stateOf(position: number): keyof typeof STATES {
 const fileLink = (position: number) =>
   pathLink(hrefOf(subject(position)), pathAt(position), { class: `id ${subject(position).type}` })
 
-/** Each ungoverned source file is in one row: of the outermost folder where nothing is governed, or else of its own. */
+/**
+ * Groups the ungoverned source files: by the outermost folder in which nothing is governed, or else by their own
+ * folder.
+ */
 export function ungovernedPanel(step: number): HTMLElement {
   const byState = groupBy(sources, stateOf)
   const [governed = [], ungoverned = []] = [byState.get('governed'), byState.get('ungoverned')]

@@ -98,7 +98,7 @@ export function linksPanel(centre: number): HTMLElement {
     ...linking(centre).map((from) => [from, centre] as const),
   ]
   if (edges.length === 0) return panel('Links', false, h('p.muted', 'No working link leads to it or from it.'))
-  // narrow.css hides the graph at this width, and the list stands in for it.
+  // At this width narrow.css hides the graph, so the list is opened instead.
   const isNarrow = matchMedia('(width < 760px)').matches
   const step = isNarrow ? 5 : undefined
   const row = ([from, to]: readonly [number, number]) =>

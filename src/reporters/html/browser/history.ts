@@ -1,9 +1,9 @@
-// Shows a view for each entry of the browser's history. Back and Forward find it as it was left.
+// Keeps a view for each entry of the browser's history, so that Back and Forward show it as it was left.
 import { readState, writeState } from './address.ts'
 
 const MAX_KEPT = 30
 
-/** A view that was left. Its elements hold which rows were open and how far each list was drawn. */
+/** A view that the user has left. Its elements remember which rows were open and how much of each list was shown. */
 interface Kept {
   view: HTMLElement
   focused: Element | null
@@ -40,7 +40,7 @@ export function followHistory(main: HTMLElement, draw: () => HTMLElement, onShow
   }
 
   history.scrollRestoration = 'manual'
-  // Two entries with the same address give only the first of these events.
+  // Moving between two entries with the same hash fires only `popstate`.
   for (const event of ['popstate', 'hashchange']) addEventListener(event, show)
   main.addEventListener('scrollend', () => writeState({ scrollTop: main.scrollTop }))
   show()

@@ -26,10 +26,13 @@ const index = lazy(() =>
   }),
 )
 
-/** `:12`, `:12:3`, `:12-20`, `(12,3)`, or a `#` and what follows it. A colon alone is a line about to be typed. */
+/**
+ * A position after a path: `:12`, `:12:3`, `:12-20`, `(12,3)` or `#name`. A lone colon matches too, while a line is
+ * being typed.
+ */
 const PLACE = /(?<=.)((:\d+){0,2}:|(:\d+){1,2}(-\d*)?|\(\d+,\d+\)|#.*)$/
 
-/** A path or a target as a terminal, an editor or a comment has it, in the form that the report has. */
+/** Normalises a path or target pasted from a terminal, an editor or a comment to the form that the report uses. */
 const toPath = (text: string): string =>
   text
     .replace(/\\+/g, '/')
@@ -38,7 +41,7 @@ const toPath = (text: string): string =>
 
 const isAbsolute = (path: string): boolean => /^([a-z]:|file:)?\//.test(path)
 
-/** Only a query with a slash means a folder. The folder with just that path comes first. */
+/** Folders are searched only if the query has a slash. An exact match comes first. */
 function findFolders(query: string): Match[] {
   if (!/[/\\]/.test(query)) return []
   const wanted = toPath(query).replace(/\/$/, '')
@@ -52,8 +55,8 @@ function findFolders(query: string): Match[] {
 }
 
 /**
- * An exact ID or path comes first, then a path with that ending, then a title or a file of that name, then folders, then matches
- * in names, those in the last part of an ID or path first, and then those that need the text.
+ * Searches the subjects and folders. The order is: an exact ID or path; a path with that ending; a title or file name;
+ * folders; matches within names, those in the last part of an ID or path first; and matches in the text.
  */
 export function find(typed: string): Match[] {
   const query = foldCase(typed.trim())
@@ -80,7 +83,8 @@ export function find(typed: string): Match[] {
     else if (rest.length === 0) ranks[words.every(({ asPath }) => fileName.includes(asPath)) ? 4 : 5]!.push(subject)
     else if (rest.every(({ word }) => body.includes(word))) ranks[6]!.push(subject)
   }
-  // The report does not know where the project lies, so an absolute path means the longest one that it ends in.
+  // The report does not know the project's location, so an absolute path means the longest project path that it ends
+  // in.
   endings.sort((a, b) => pathOf(b).length - pathOf(a).length)
   const toMatch = (subject: PageSubject): Match =>
     sectionName && findSection(subject, sectionName) ? { subject, section: sectionName } : { subject }

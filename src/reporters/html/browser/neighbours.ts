@@ -2,7 +2,7 @@
 import { append, lazy } from '../../../model/maps.ts'
 import { data } from './page-data.ts'
 
-/** Edges with one label, from a subject to each of a set. Many subjects share the set of a match of `paths`. */
+/** Edges with one label, from a subject to each of a set. Subjects that match the same `paths` share one set. */
 interface Fan {
   others: Set<number>
   label: string

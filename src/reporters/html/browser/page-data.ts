@@ -13,7 +13,7 @@ export const data = await unpack()
 
 export const subject = (position: number): PageSubject => data.subjects[position]!
 
-/** What the figures of coverage count. */
+/** The noun for what the coverage figures count. */
 export const countedKinds = describeKinds(data.figures) ? 'specs and documents' : 'specs'
 
 export const pathOf = ({ file, id }: PageSubject): string => file ?? id

@@ -30,7 +30,7 @@ export function problemCard(problem: PageProblem): HTMLElement {
   )
 }
 
-/** For each view that shows a bundle or the errors: one error anywhere keeps all bundles from being written. */
+/** The notice for views that show bundles or errors, since one error anywhere keeps all bundles from being written. */
 export const buildFailureNotice = (): Child =>
   data.buildErrors > 0 &&
   notice(

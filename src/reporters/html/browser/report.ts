@@ -33,7 +33,10 @@ const nav = h('nav', ...tabs.map(({ link }) => link))
 document.body.append(h('header.top', h('strong', data.name), nav, h('span.muted', 'Contextia report')), main, side)
 const search = mountSearch(side)
 
-/** An artifact's file leads to the artifact, by either kind of address. Letter case counts only where two differ in it. */
+/**
+ * The position of the subject that an address names, or -1. An artifact is found by its ID or its path. A match in
+ * letter case is preferred, but not required.
+ */
 function findSubject(kind: string, id: string): number {
   if (kind !== 'file' && kind !== 'artifact') return -1
   const positions = [(text: string) => text, (text: string) => text.toLowerCase()].flatMap((fold) => [

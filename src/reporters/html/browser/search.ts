@@ -6,7 +6,7 @@ import { hrefOf } from './page-data.ts'
 import { list, pathText } from './widgets.ts'
 
 export interface Search {
-  /** Takes the query of the history's current entry, and marks the result with this address. */
+  /** Restores the query of the current history entry, and highlights the result that has this address. */
   follow(href: string | undefined): void
 }
 
@@ -110,7 +110,7 @@ export function mountSearch(side: HTMLElement): Search {
 
   return {
     follow(href) {
-      // A link leaves the search as it is, without putting it in the next view's address.
+      // Following a link keeps the search, without putting it in the new view's address.
       const query = readParameter('q') ?? readState().query ?? input.value
       currentHref = href
       writeState({ query })

@@ -6,7 +6,7 @@ import { type Child, h } from './dom.ts'
 import { joinParagraphs } from './page-data.ts'
 import { panel } from './widgets.ts'
 
-/** Takes every spelling that an annotation may use. */
+/** Accepts every spelling of a section that an annotation may use. */
 export const findSection = ({ sections = [] }: PageSubject, name: string): Section | undefined =>
   createSectionLookup(sections)(name)
 

@@ -5,10 +5,12 @@ import { hrefOf, subject } from './page-data.ts'
 
 export const number = (value: number): string => value.toLocaleString('en')
 
-/** An ID or a path. Where room is short it wraps after a slash: any part of it may be what tells it from the next. */
+/**
+ * An ID or a path that wraps after its slashes instead of being truncated, since any part may be what identifies it.
+ */
 export const pathText = (path: string): Child[] => path.split(/(?<=\/)/).map((part) => h('span.part', part))
 
-/** Without its label, a screen reader would take each folder for a word. */
+/** The `aria-label` keeps a screen reader from reading each folder as a separate word. */
 export const pathLink = (href: string, path: string, attributes: Record<string, string> = {}): HTMLElement =>
   set(anchor(href, ...pathText(path)), { 'aria-label': path, title: path, ...attributes })
 
@@ -36,7 +38,7 @@ export const notice = (tone: 'error' | 'warning' | 'info', ...children: Child[])
 export const linksTo = (positions: number[]): Child[] =>
   positions.flatMap((position, index) => [index > 0 && ', ', link(position)])
 
-/** Its content is drawn when it is first opened. */
+/** A collapsed section, whose content is drawn when it is first opened. */
 export function fold(summary: Child[], draw: () => Child): HTMLElement {
   const details = h('details', h('summary', ...summary))
   details.addEventListener('toggle', () => details.append(h('div.inside', draw())), { once: true })
@@ -67,7 +69,7 @@ export function list<T>(values: T[], draw: (value: T) => HTMLElement, step = 50)
 
 /** A row of buttons, of which one is pressed. The address holds the choice. */
 export interface Filter<T> {
-  /** By default `show`, and "All". */
+  /** The URL parameter that holds the choice, by default `show`; and the label for no filter, by default "All". */
   parameter?: Parameter
   all?: string
   groups: Record<string, string>
