@@ -30,7 +30,7 @@ const MAX_LINKS = 20
  * The root-relative path that a write to `file` would reach, following symlinks, even one whose target does not exist
  * yet.
  */
-export function locate(root: string, file: string): string {
+export function resolveWritePath(root: string, file: string): string {
   let path = realPath(join(root, file))
   for (let links = 0; links < MAX_LINKS && isSymlink(path); links++) {
     path = realPath(resolve(dirname(path), readlinkSync(path)))
@@ -43,7 +43,7 @@ const isSymlink = (path: string): boolean =>
   lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true
 
 /** Whether a root-relative path lies outside the project, or inside `.git`. */
-export const isForeign = (file: string): boolean => isOutside(file) || /(^|\/)\.git(\/|$)/i.test(file)
+export const isOutsideOrInGit = (file: string): boolean => isOutside(file) || /(^|\/)\.git(\/|$)/i.test(file)
 
 /**
  * Plans one edit, or none if only line ends would change, which git may have converted. If the edit is refused, the
@@ -51,8 +51,8 @@ export const isForeign = (file: string): boolean => isOutside(file) || /(^|\/)\.
  */
 export function planEdit(root: string, name: string, edit: FileEdit, advice = ''): Step[] {
   try {
-    const file = locate(root, name)
-    if (isForeign(file)) throw new EditRefusal('A symlink leads out of the project.')
+    const file = resolveWritePath(root, name)
+    if (isOutsideOrInGit(file)) throw new EditRefusal('A symlink leads out of the project.')
     const change = planChange(root, file, (before) => {
       const after = edit(before)
       return before !== undefined && after !== undefined && normalizeText(before) === normalizeText(after)

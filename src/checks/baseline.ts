@@ -69,9 +69,9 @@ export function applyBaseline(
     const [old, fresh] = [oldFirst.slice(0, count), oldFirst.slice(count)]
     for (const diagnostic of old) accepted.add(diagnostic)
     const places = old.slice(0, MAX_RELATED).map((other) => placeIn(other.file, other))
-    const alike = changed.size >= fresh.length ? old.filter((diagnostic) => changed.has(diagnostic)) : old
+    const possiblyNew = changed.size >= fresh.length ? old.filter((diagnostic) => changed.has(diagnostic)) : old
     for (const diagnostic of fresh) {
-      reported.set(diagnostic, { ...diagnostic, related: [...(diagnostic.related ?? []), ...places], alike })
+      reported.set(diagnostic, { ...diagnostic, related: [...(diagnostic.related ?? []), ...places], possiblyNew })
     }
     if (!unchecked.includes(code)) fixed += count - old.length
   }
@@ -88,10 +88,10 @@ export function applyBaseline(
  * Adds the accepted diagnostics that may be the new one. A diff or an editor shows only some places, and could
  * otherwise miss the diagnostic that was picked for reporting.
  */
-export function withAlike(diagnostics: Diagnostic[]): Diagnostic[] {
+export function withPossiblyNew(diagnostics: Diagnostic[]): Diagnostic[] {
   const advice = 'The baseline accepts fewer of these than there are now, and this may be the new one.'
-  const alike = new Set(diagnostics.flatMap((diagnostic) => diagnostic.alike ?? []))
-  const marked = [...alike].map((other) => ({
+  const possiblyNew = new Set(diagnostics.flatMap((diagnostic) => diagnostic.possiblyNew ?? []))
+  const marked = [...possiblyNew].map((other) => ({
     ...other,
     suggestion: [other.suggestion, advice].filter(Boolean).join(' '),
   }))

@@ -36,7 +36,7 @@ export const linkCheck = defineCheck({
       input.graph.configLinks.map((link) => ({ ...link, file: CONFIG_FILE })),
       input,
     )
-    yield* checkPointers(input)
+    yield* checkReferencePaths(input)
   },
 })
 
@@ -44,12 +44,12 @@ type LinkInput = Pick<CheckInput, 'graph' | 'nearMisses'>
 type AnnotationInput = LinkInput & Pick<CheckInput, 'config'>
 
 /** A link as it is written. */
-interface Written {
+interface LinkText {
   text: string
   at: Range
 }
 
-const writtenAt = (file: string, start: Position, text: string): Written => ({ text, at: rangeIn(file, start, text) })
+const writtenAt = (file: string, start: Position, text: string): LinkText => ({ text, at: rangeIn(file, start, text) })
 
 function* checkFrontmatterLinks(input: LinkInput): Generator<Diagnostic> {
   for (const { from, link, found } of input.graph.links) {
@@ -87,7 +87,7 @@ export function* checkAnnotations(annotations: ResolvedAnnotation[], input: Anno
 }
 
 /** Checks the `path` of each reference. The file is never copied, so it may be a folder, or ignored by git. */
-function* checkPointers(input: LinkInput): Generator<Diagnostic> {
+function* checkReferencePaths(input: LinkInput): Generator<Diagnostic> {
   const { graph } = input
   for (const reference of ownArtifacts(graph)) {
     if (!reference.path || graph.isInactive(reference)) continue
@@ -107,7 +107,7 @@ const ABSENCES: Record<Absence, string> = {
 
 function brokenLink(
   rule: Rule,
-  { text, at }: Written,
+  { text, at }: LinkText,
   { head, path, definers }: Omit<Unresolved, 'kind'>,
   { graph, nearMisses }: LinkInput,
 ): Diagnostic {
@@ -128,7 +128,7 @@ function brokenLink(
 }
 
 function* checkSection(
-  { at }: Written,
+  { at }: LinkText,
   { artifact, head, label = '', missing }: ResolvedArtifact,
   { nearMisses }: LinkInput,
 ): Generator<Diagnostic> {
@@ -154,7 +154,7 @@ function listSections({ outline: { sections } }: Artifact): string | undefined {
 }
 
 function* checkRetirement(
-  { text, at }: Written,
+  { text, at }: LinkText,
   { artifact }: ResolvedArtifact,
   { graph }: LinkInput,
 ): Generator<Diagnostic> {
@@ -168,7 +168,7 @@ function* checkRetirement(
 }
 
 function* checkType(
-  { at }: Written,
+  { at }: LinkText,
   { artifact }: ResolvedArtifact,
   keyOrTag: string,
   allowed: ArtifactType[],

@@ -25,20 +25,20 @@ export const reachCheck = defineCheck({
       artifact.paths.length + graph.linkersOf(artifact).length === 0 &&
       !supersedesLinkedArtifact(artifact, graph)
 
-    for (const [first, ...others] of groupBySource(unannotated.filter(isOrphan), ORPHAN_SPEC, config)) {
+    for (const [first, ...others] of groupByPreset(unannotated.filter(isOrphan), ORPHAN_SPEC, config)) {
       const message = `No task or annotation names ${listIds(first!, others)}`
       const advice =
         others.length > 0
           ? '"contextia suggest" proposes links.'
           : `Add "@spec ${first!.id}" to the code that implements it.`
-      yield soften(aboutArtifact(ORPHAN_SPEC, first!, message, advice), first!)
+      yield lowerIfFromPreset(aboutArtifact(ORPHAN_SPEC, first!, message, advice), first!)
     }
-    for (const [first, ...others] of groupBySource(unannotated.filter(isUnreached), EMPTY_SCOPE, config)) {
+    for (const [first, ...others] of groupByPreset(unannotated.filter(isUnreached), EMPTY_SCOPE, config)) {
       const message = `${listIds(first!, others)} ${others.length > 0 ? 'reach' : 'reaches'} no bundle`
       const advice = first!.preset
         ? 'A comment, or "links" in the config, can link a rule of another tool.'
         : 'Give it paths, link it, or mark it "always: true".'
-      yield soften(aboutArtifact(EMPTY_SCOPE, first!, message, advice), first!)
+      yield lowerIfFromPreset(aboutArtifact(EMPTY_SCOPE, first!, message, advice), first!)
     }
   },
 })
@@ -47,10 +47,10 @@ export const reachCheck = defineCheck({
  * Another tool's files start out with no links, so each preset's files share one diagnostic instead of getting one
  * each, unless the config sets the rule's severity.
  */
-const groupBySource = (artifacts: Artifact[], { code }: Rule, { rules }: Config): Iterable<Artifact[]> =>
+const groupByPreset = (artifacts: Artifact[], { code }: Rule, { rules }: Config): Iterable<Artifact[]> =>
   groupBy(artifacts, (artifact) => (rules[code] ? artifact : (artifact.preset ?? artifact))).values()
 
-const soften = (diagnostic: Diagnostic, { preset }: Artifact): Diagnostic =>
+const lowerIfFromPreset = (diagnostic: Diagnostic, { preset }: Artifact): Diagnostic =>
   preset ? { ...diagnostic, severity: 'info' } : diagnostic
 
 const MAX_LISTED_IDS = 3

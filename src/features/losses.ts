@@ -46,7 +46,7 @@ export function compareGovernors(
       const kept = new Set(governorsOf(now, to).map((governor) => governor.to))
       const lost = governorsOf(past.project.graph, from).flatMap(({ to: old }) => {
         const artifact = track(old)
-        const isKept = artifact && [artifact, ...now.successorsOf(artifact)].some((heir) => kept.has(heir))
+        const isKept = artifact && [artifact, ...now.successorsOf(artifact)].some((successor) => kept.has(successor))
         return !isKept && isLoss(artifact) ? (artifact ?? old).id : []
       })
       return { from, to, lost: [...new Set(lost)].sort(byCodeUnit) }

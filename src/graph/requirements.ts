@@ -7,7 +7,7 @@ import { leadingRequirementId } from '../parse/section-names.ts'
  * Whether an artifact's requirement IDs are likely defined elsewhere: tasks, plans and logs only quote them, and a
  * retired artifact's have moved to its successor.
  */
-const isSecondHand = (artifact: Artifact): boolean =>
+const onlyQuotesRequirements = (artifact: Artifact): boolean =>
   /^(task|plan|log|proposal)$/.test(artifact.type) || hasRetiredStatus(artifact)
 
 const withoutLastNumber = (id: string): string => id.toLowerCase().replace(/\d+$/, '')
@@ -33,7 +33,7 @@ export function createRequirementLookup(artifacts: Artifact[]): (id: string) => 
   return (id) => {
     if (!/-\d/.test(id) || artifactSeries().has(withoutLastNumber(id))) return []
     const all = definers().get(id.toLowerCase()) ?? []
-    const firstHand = all.filter((artifact) => !isSecondHand(artifact))
-    return firstHand.length > 0 ? firstHand : all
+    const defining = all.filter((artifact) => !onlyQuotesRequirements(artifact))
+    return defining.length > 0 ? defining : all
   }
 }

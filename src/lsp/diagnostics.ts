@@ -1,7 +1,7 @@
 // The compiler's diagnostics as the editor shows them.
 import { isDeepStrictEqual } from 'node:util'
 import * as Lsp from 'vscode-languageserver'
-import { withAlike } from '../checks/baseline.ts'
+import { withPossiblyNew } from '../checks/baseline.ts'
 import { findKnown } from '../features/drift/known.ts'
 import { listWrittenLinks } from '../graph/written-links.ts'
 import { isMarkdown } from '../model/artifact.ts'
@@ -25,7 +25,7 @@ const MAX_RELATED = 20
 const results = new WeakMap<Project, Diagnostic[]>()
 const diagnosticsOf = (project: Project): Diagnostic[] =>
   getOrCreate(results, project, () =>
-    withAlike(project.check({ live: true }).diagnostics).flatMap(createSpreader(project)),
+    withPossiblyNew(project.check({ live: true }).diagnostics).flatMap(createSpreader(project)),
   )
 
 /** `check` tells of changed text once. In an editor, each link to it is marked. */

@@ -128,9 +128,14 @@ function createServer(root: string, user: boolean): McpServer {
       }
       const named = findSubject(project, words, (word) => toPath(project, word))
       const subject = changed ? addChanges(project, named, changed === true ? undefined : changed) : named
-      const lacking = withoutOwnFiles(project, findServerAgent(clientNameOf(server, request)), subject)
-      const bundle = loadContext(lacking.project, subject, { ...options, user, limit: limit(request) })
-      return reply(textOf(bundle), lacking.mention, mentionUnwritten(project, subject), mentionErrors(project, subject))
+      const forAgent = withoutOwnFiles(project, findServerAgent(clientNameOf(server, request)), subject)
+      const bundle = loadContext(forAgent.project, subject, { ...options, user, limit: limit(request) })
+      return reply(
+        textOf(bundle),
+        forAgent.mention,
+        mentionUnwritten(project, subject),
+        mentionErrors(project, subject),
+      )
     }),
   )
   server.registerTool(

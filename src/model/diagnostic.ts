@@ -58,7 +58,7 @@ export interface Diagnostic extends Range {
    * The baseline stores only a count of equal diagnostics, so when the count grows, any of them may be the new one.
    * These are the others, which the baseline has accepted.
    */
-  alike?: Diagnostic[]
+  possiblyNew?: Diagnostic[]
   /** The text that the range refers to, if that is not the file on disk. */
   sourceText?: string
 }

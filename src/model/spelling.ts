@@ -32,7 +32,7 @@ const sortLetters = (text: string): string => [...text].sort().join('')
  * Whether `name` is a typo of `candidate`, rather than another name of the same family: `SPEC-AUHT-1` is a typo of
  * `SPEC-AUTH-001`, while `SPEC-AUTH-002` and `SPEC-CART-001` are other specs. Only the words that differ are compared.
  */
-function isSlip(name: string, candidate: string): boolean {
+function isTypo(name: string, candidate: string): boolean {
   const [typed, meant] = [wordsOf(name), wordsOf(candidate)]
   if (numbersIn(typed) !== numbersIn(meant)) return false
   const [a, b] = [typed.filter((word) => !meant.includes(word)), meant.filter((word) => !typed.includes(word))]
@@ -66,7 +66,7 @@ export function createSpeller(candidates: string[]): (word: string) => string | 
     })
     return nearest(
       word,
-      neighbours.filter((name) => isSlip(word, name)),
+      neighbours.filter((name) => isTypo(word, name)),
     )
   }
 }

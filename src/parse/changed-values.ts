@@ -64,7 +64,7 @@ function findFlag(before: Token[]): { text: string } | undefined {
   return name ? { text: `--${name}` } : undefined
 }
 
-function describe(old: Token, tokens: Token[], at: number, line: number): ChangedValue | [] {
+function toChangedValue(old: Token, tokens: Token[], at: number, line: number): ChangedValue | [] {
   // In `"port": 80` and `PORT = 80`, the left side is a key, not a value.
   const isKey = (index: number) => /^[:=]$/.test(tokens[index + 1]?.text ?? '') && tokens[index + 2]?.text !== '='
   if (isKey(at) && old.kind !== 'number') return []
@@ -90,14 +90,16 @@ export function findChangedValues(before: string[], after: string[]): ChangedVal
     )
     if (Math.max(removed.length, added.length) > MAX_HUNK_LINES) return []
     const inPlace = removed.flatMap((old) => {
-      const twins = added.flatMap((now, row) => (findDifference(old, now) === undefined ? [] : row))
+      const similarAdded = added.flatMap((now, row) => (findDifference(old, now) === undefined ? [] : row))
       // If several removed lines resemble the added one, or the reverse, as in a list of strings, the pairing is
       // unknown.
-      const rivals = removed.filter((other) => findDifference(other, added[twins[0]!] ?? []) !== undefined)
-      if (twins.length !== 1 || rivals.length !== 1) return []
-      const [row] = twins as [number]
+      const similarRemoved = removed.filter(
+        (other) => findDifference(other, added[similarAdded[0]!] ?? []) !== undefined,
+      )
+      if (similarAdded.length !== 1 || similarRemoved.length !== 1) return []
+      const [row] = similarAdded as [number]
       const at = findDifference(old, added[row]!)!
-      return describe(old[at]!, added[row]!, at, newStart - 1 + row)
+      return toChangedValue(old[at]!, added[row]!, at, newStart - 1 + row)
     })
     return inPlace.length > 0 ? inPlace : findSwappedNumber(removed, added, newStart - 1)
   })
@@ -114,5 +116,5 @@ function findSwappedNumber(removed: Token[][], added: Token[][], start: number):
   const [old, now] = [only(removed, added), only(added, removed)]
   if (!old || !now || Math.max(removed.length, added.length) > 3) return []
   const row = added.findIndex((tokens) => tokens.includes(now))
-  return [describe(old, added[row]!, added[row]!.indexOf(now), start + row)].flat()
+  return [toChangedValue(old, added[row]!, added[row]!.indexOf(now), start + row)].flat()
 }

@@ -3,7 +3,7 @@ import { jsonc } from '../model/libraries.ts'
 import type { CommandKind } from './mentions/words.ts'
 
 /** A kind of file that defines commands. */
-interface Definer {
+interface CommandFile {
   files: RegExp
   /** What one of its commands is called in a message. */
   noun: string
@@ -11,7 +11,7 @@ interface Definer {
   line: RegExp
 }
 
-export const COMMAND_FILES: Record<CommandKind, Definer> = {
+export const COMMAND_FILES: Record<CommandKind, CommandFile> = {
   // A dependency's line looks like a script's, so values that look like a version are excluded.
   script: { files: /(^|\/)package\.json$/, noun: 'script', line: /"([\w:.-]+)" *: *"(?![\d^~*<>]|\w+:)/g },
   make: {

@@ -50,13 +50,13 @@ function* findRegions(
    * For a region that was never closed: the offset at which the search gave up. Opening the same region again before
    * that offset is skipped, which keeps the time linear.
    */
-  const endless = new Map<Region, number>()
+  const unclosedUntil = new Map<Region, number>()
 
   for (let match = openers.exec(text); match; match = openers.exec(text)) {
     const region = regions[match.findIndex((group, index) => index > 0 && group !== undefined) - 1]!
     const [opening] = match
     const start = openers.lastIndex
-    if (!region.close || start <= (endless.get(region) ?? -1)) continue
+    if (!region.close || start <= (unclosedUntil.get(region) ?? -1)) continue
 
     const close = typeof region.close === 'string' ? region.close : region.close(opening)
     const parts = [region.escape, close, region.nests && region.open, region.oneLine && '\\n']
@@ -67,7 +67,7 @@ function* findRegions(
 
     // After a quote that is never closed the text is read as code again, so that a typo hides no comment.
     if (to === undefined && region.kind !== 'comment' && !region.holds) {
-      endless.set(region, end)
+      unclosedUntil.set(region, end)
       continue
     }
     openers.lastIndex = to ?? end

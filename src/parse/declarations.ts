@@ -18,17 +18,18 @@ export function readSourceOutline(text: string, extension: string, syntax: Synta
   const code = blankOut(text, comments).split('\n')
   const fromTree = syntax === 'script' ? findScriptDeclarations(text, extension) : undefined
   // A docstring, or Rust's `//!`, describes the declaration around it. Other comments describe what follows them.
-  const inward = comments.filter(
+  const innerDocs = comments.filter(
     ({ from }) => /^(["']|\/[/*]!)/.test(text.slice(from, from + 3)) && syntax !== 'script',
   )
   const strings = syntax === 'script' ? [] : findStrings(text, syntax)
-  const bare = () => blankOut(blankOut(blankOut(text, comments), strings, IN_STRING), inward, IN_STRING).split('\n')
-  const found = fromTree ?? findIndentedDeclarations(bare(), extension)
+  const maskedLines = () =>
+    blankOut(blankOut(blankOut(text, comments), strings, IN_STRING), innerDocs, IN_STRING).split('\n')
+  const found = fromTree ?? findIndentedDeclarations(maskedLines(), extension)
 
-  const outward = blankOut(text, inward).split('\n')
-  const isOutwardComment = (line: number) => !code[line]!.trim() && Boolean(outward[line]!.trim())
+  const withoutInnerDocs = blankOut(text, innerDocs).split('\n')
+  const isLeadingComment = (line: number) => !code[line]!.trim() && Boolean(withoutInnerDocs[line]!.trim())
   const declarations = found.map(({ span: [start, end], ...names }): Declaration => {
-    while (start > 0 && isOutwardComment(start - 1)) start--
+    while (start > 0 && isLeadingComment(start - 1)) start--
     return { ...names, span: [start, end] }
   })
   const startingAt = new Map(found.map(({ span }, index) => [span[0], declarations[index]!] as const).reverse())
@@ -39,7 +40,7 @@ export function readSourceOutline(text: string, extension: string, syntax: Synta
       if (line < (declarations[0]?.span[0] ?? lines.length)) return 'file'
       let next = line
       while (next < lines.length && !code[next]!.trim()) next++
-      const below = isOutwardComment(line) ? startingAt.get(next) : undefined
+      const below = isLeadingComment(line) ? startingAt.get(next) : undefined
       return below ?? declarations.findLast(({ span }) => span[0] <= line && line < span[1])
     },
   }

@@ -12,7 +12,7 @@ type Reader = (artifact: Artifact, field: Field, found: Diagnostic[]) => unknown
 
 const LINK_FIELDS = Object.keys(LINK_KEYS).filter((key) => !['links', 'task', 'superseded_by'].includes(key))
 /** A typo in one of these keys would silently drop a link, so keys that are spelled almost like them get a warning. */
-const SLIP_TARGETS = [...LINK_FIELDS, 'links', 'paths', 'scope']
+const SPELL_CHECKED_KEYS = [...LINK_FIELDS, 'links', 'paths', 'scope']
 
 export const readLinks = (artifact: Artifact, field: Field, key: LinkKey): unknown =>
   artifact.links.push(...asEntries(field).map((entry) => ({ ...entry, key })))
@@ -51,10 +51,10 @@ export const FIELDS: Record<string, Reader> = {
   links(artifact, field, found) {
     if (field.value.kind !== 'map') return readLinks(artifact, field, 'links')
     for (const inner of field.value.fields) {
-      if (SLIP_TARGETS.includes(inner.name)) FIELDS[inner.name]!(artifact, inner, found)
+      if (SPELL_CHECKED_KEYS.includes(inner.name)) FIELDS[inner.name]!(artifact, inner, found)
       else if (inner.name === 'task' && artifact.type === 'plan') readTask(artifact, inner, found)
       else if (!isEmpty(inner.value)) {
-        found.push(unknownField(artifact.file, inner, nearest(inner.name, SLIP_TARGETS)))
+        found.push(unknownField(artifact.file, inner, nearest(inner.name, SPELL_CHECKED_KEYS)))
       }
     }
   },
@@ -100,7 +100,7 @@ const readCustom: Reader = (artifact, field, found) => {
 
   // `implemented: true` and `score: 3` are spelled almost like a link key, but their values could not be links.
   if (typeof date !== 'string' || /^(true|false|yes|no|\d{1,2})$/i.test(text)) return
-  const meant = nearest(field.name, SLIP_TARGETS, field.name.length > 6 ? 2 : 1) ?? findSwap(field.name)
+  const meant = nearest(field.name, SPELL_CHECKED_KEYS, field.name.length > 6 ? 2 : 1) ?? findSwap(field.name)
   if (meant) found.push(unknownField(artifact.file, field, meant))
 }
 
@@ -110,5 +110,5 @@ const readCustom: Reader = (artifact, field, found) => {
  */
 function findSwap(name: string): string | undefined {
   const letters = (word: string) => [...word].sort().join('')
-  return SLIP_TARGETS.find((key) => key.length === name.length && letters(key) === letters(name))
+  return SPELL_CHECKED_KEYS.find((key) => key.length === name.length && letters(key) === letters(name))
 }

@@ -22,11 +22,16 @@ export function readScope(entry: Entry): Scope {
   const pattern = normalizePath(entry.value.slice(Number(negated)).trim()) || '**'
   const globs = expandBraces(pattern)
   if (!globs) throw new LimitError(entry, `This glob expands to over ${LIMITS.globPatterns} patterns`)
-  return { ...entry, value: (negated ? '!' : '') + pattern, negated, globs: globs.map(normalizePath).map(closeFolder) }
+  return {
+    ...entry,
+    value: (negated ? '!' : '') + pattern,
+    negated,
+    globs: globs.map(normalizePath).map(resolveTrailingSlash),
+  }
 }
 
 /** Resolves a trailing slash: `src/` becomes `src`, and `test-?/` becomes `test-?/**`, to match the files in it. */
-function closeFolder(glob: string): string {
+function resolveTrailingSlash(glob: string): string {
   if (!glob.endsWith('/')) return glob || '**'
   return hasWildcard(glob) ? `${glob}**` : glob.slice(0, -1)
 }

@@ -65,9 +65,9 @@ function readStatement(node: Ast.Statement, code: string, module: Module, siblin
 
   const listed = 'specifiers' in node ? node.specifiers.map((part) => nameOf('local' in part ? part.local : null)) : []
   const names = new Set([...listed, nameOf(node.declaration)])
-  const declared = names.size > 1 || !names.has('') ? siblings.flatMap((other) => describe(other, code)) : []
+  const declared = names.size > 1 || !names.has('') ? siblings.flatMap((other) => readSignatures(other, code)) : []
   const exported = [
-    ...(node.declaration ? describe(node.declaration, code) : []),
+    ...(node.declaration ? readSignatures(node.declaration, code) : []),
     ...declared.filter(({ name }) => names.has(name)),
   ]
   for (const { name, signature } of exported) {
@@ -84,7 +84,7 @@ function readStatement(node: Ast.Statement, code: string, module: Module, siblin
 }
 
 /** The name and signature of a declaration, without its body or value. */
-function describe(node: Ast.Node, code: string): { name: string; signature: string }[] {
+function readSignatures(node: Ast.Node, code: string): { name: string; signature: string }[] {
   const upTo = (from: Ast.Node, to: Ast.Node | null | undefined) => code.slice(from.start!, to?.start ?? from.end!)
   if (node.type === 'VariableDeclaration') {
     return node.declarations.map(({ id, init }) => {

@@ -24,7 +24,7 @@ const STORED_VALUE = /^[^(=]*?(\w+) *(?:=(?![=>])|;$)/
 const GO_MEMBER = /^(\w+) +[\w*[][^{]*$/
 
 /** A block of lines whose end has not been seen yet. */
-interface Open extends Declaration {
+interface OpenBlock extends Declaration {
   indent: number
   isFunction: boolean
   /** So far the block has only attributes or decorators. */
@@ -36,8 +36,8 @@ interface Open extends Declaration {
 export function findIndentedDeclarations(lines: string[], extension: string): Declaration[] {
   const isTyped = startsWithTypes(extension)
   let nameLine = -1
-  const blocks: Open[] = []
-  const open: Open[] = []
+  const blocks: OpenBlock[] = []
+  const open: OpenBlock[] = []
   for (const [line, text] of lines.entries()) {
     const code = text.trim()
     if (!code || PREPROCESSOR.test(code) || (isTyped && ACCESS_LABEL.test(code))) continue
@@ -46,7 +46,7 @@ export function findIndentedDeclarations(lines: string[], extension: string): De
     const continues =
       line <= nameLine || text.startsWith(IN_STRING) || isOnlyString || (CONTINUATION.test(code) && !isKey(code, open))
     if (!text.startsWith(IN_STRING)) {
-      const isOver = (block: Open) =>
+      const isOver = (block: OpenBlock) =>
         block.indent > indent || (block.indent === indent && !continues && !block.isPending)
       while (open.length > 0 && isOver(open.at(-1)!)) open.pop()
     }
@@ -76,4 +76,4 @@ export function findIndentedDeclarations(lines: string[], extension: string): De
 }
 
 /** `name:` is a label only within a function. Elsewhere, as in YAML, it opens a block of its own. */
-const isKey = (code: string, open: Open[]): boolean => /^\w+:$/.test(code) && !open.at(-1)?.isFunction
+const isKey = (code: string, open: OpenBlock[]): boolean => /^\w+:$/.test(code) && !open.at(-1)?.isFunction

@@ -28,7 +28,7 @@ const BACKSLASH = '\\\\[^]'
 const LINE_START = '(?<![^\\n])'
 const line = (open: string): Region => ({ open, close: '(?=\\n)', kind: 'comment' })
 const quoted = (quote: string): Region => ({ open: quote, close: quote, escape: BACKSLASH })
-const short = (quote: string): Region => ({ ...quoted(quote), oneLine: true })
+const oneLineString = (quote: string): Region => ({ ...quoted(quote), oneLine: true })
 const raw = (open: string, close: Region['close'] = open): Region => ({ open, close })
 const heredoc = (open: string): Region => raw(open, (opening) => `${LINE_START}[ \\t]*${/\w+/.exec(opening)![0]}\\b`)
 
@@ -39,10 +39,10 @@ const BLOCK: Region = { open: '/\\*', close: '\\*/', kind: 'comment' }
 const NESTED_BLOCK: Region = { ...BLOCK, nests: true }
 /** Only a whole character literal, since a lone quote may be a Rust lifetime or a digit separator. */
 const CHARACTER: Region = { open: "'(?:[^\\\\'\\n]{1,2}|\\\\.[^'\\n]{0,9})'" }
-const C_LIKE = [SLASHES, BLOCK, CHARACTER, short('"')]
+const C_LIKE = [SLASHES, BLOCK, CHARACTER, oneLineString('"')]
 
 const URL_VALUE: Region = { open: 'url\\((?![\\s"\'])', close: '\\)', oneLine: true }
-const CSS = [BLOCK, URL_VALUE, short('"'), short("'")]
+const CSS = [BLOCK, URL_VALUE, oneLineString('"'), oneLineString("'")]
 
 const element = (name: string, usual: string): Region => ({
   open: `<${name}(?=[\\s>])(?:"[^"]{0,999}"|'[^']{0,999}'|[^<>"']){0,999}(?<!/)>`,
@@ -85,7 +85,12 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
   [
     'python',
     'py pyi',
-    [HASH, ...['"""', "'''"].map((quote): Region => ({ ...quoted(quote), kind: 'docstring' })), short('"'), short("'")],
+    [
+      HASH,
+      ...['"""', "'''"].map((quote): Region => ({ ...quoted(quote), kind: 'docstring' })),
+      oneLineString('"'),
+      oneLineString("'"),
+    ],
   ],
   ['go golang', 'go', [...C_LIKE, raw('`')]],
   [
@@ -104,7 +109,7 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
   [
     'swift',
     'swift',
-    [SLASHES, NESTED_BLOCK, raw('#{1,9}"', (opening) => `"${opening.slice(0, -1)}`), quoted('"""'), short('"')],
+    [SLASHES, NESTED_BLOCK, raw('#{1,9}"', (opening) => `"${opening.slice(0, -1)}`), quoted('"""'), oneLineString('"')],
   ],
   [
     'c cpp c++',
@@ -118,7 +123,7 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
     [
       { open: `${LINE_START}=begin`, close: '\\n=end', kind: 'comment' },
       heredoc('<<[~-]?["\']?[A-Z_]{1,99}'),
-      { ...short('/'), open: '(?=/)(?<=[(,=~] ?|\\b(?:when|if|unless) )/' },
+      { ...oneLineString('/'), open: '(?=/)(?<=[(,=~] ?|\\b(?:when|if|unless) )/' },
       ...['()', '[]', '{}'].map(percentLiteral),
       { open: '\\$[\'"]' },
       HASH,
@@ -162,7 +167,7 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
       ),
     ],
   ],
-  ['toml', 'toml', [HASH, quoted('"""'), raw("'''"), short('"'), { ...raw("'"), oneLine: true }]],
+  ['toml', 'toml', [HASH, quoted('"""'), raw("'''"), oneLineString('"'), { ...raw("'"), oneLine: true }]],
   // Not scanned unless `comment_syntax` gives them a marker. Elixir has a `@spec` of its own.
   ['elixir', 'ex exs'],
   ['erlang', 'erl hrl'],
@@ -192,5 +197,5 @@ export function extensionsOf(language: string): string[] {
 export function syntaxOf(extension: string, markers: Record<string, string> = {}): Syntax | undefined {
   const syntax = SYNTAXES.get(extension)
   if (syntax === 'script' || !Object.hasOwn(markers, extension)) return syntax
-  return [...(syntax ?? [short('"')]), line(escapeRegExp(markers[extension]!))]
+  return [...(syntax ?? [oneLineString('"')]), line(escapeRegExp(markers[extension]!))]
 }

@@ -7,7 +7,7 @@ import { RULES } from '../checks/checks.ts'
 import { ARTIFACT_TYPES } from '../model/artifact.ts'
 import { AGENTS } from '../model/config.ts'
 import { PRESETS } from '../sources/presets.ts'
-import { FOREIGN_SETTINGS, SETTINGS } from '../workspace/config.ts'
+import { IGNORED_SETTINGS, SETTINGS } from '../workspace/config.ts'
 import { FIELDS, TYPE_FIELDS } from './fields.ts'
 
 const REPO = fileURLToPath(new URL('../..', import.meta.url))
@@ -17,7 +17,7 @@ const ajv = new Ajv({ allowUnionTypes: true })
 const errorsOf = (schema, yaml) => (ajv.validate(schema, parse(yaml) ?? {}) ? [] : ajv.errors)
 
 test('the config schema names what the parser knows', () => {
-  const known = [...Object.keys(SETTINGS), ...FOREIGN_SETTINGS]
+  const known = [...Object.keys(SETTINGS), ...IGNORED_SETTINGS]
   const named = Object.entries(config.properties).flatMap(([key, { properties }]) =>
     properties ? Object.keys(properties).map((inner) => `${key}.${inner}`) : key,
   )

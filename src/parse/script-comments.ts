@@ -44,7 +44,7 @@ export function lexComments(text: string): Comment[] {
   /**
    * For each kind of quote that was never closed: the offset at which the search gave up. This keeps the time linear.
    */
-  const endless: Record<string, number> = {}
+  const unclosedUntil: Record<string, number> = {}
 
   function endOfCode(offset: number): number {
     const floor = comments.at(-1)?.to ?? -1
@@ -77,7 +77,7 @@ export function lexComments(text: string): Comment[] {
    * stray quote hides no comment.
    */
   function skipLiteral(start: number, quote: string): number {
-    if (start <= (endless[quote] ?? -1)) return start
+    if (start <= (unclosedUntil[quote] ?? -1)) return start
     let inClass = false
     let at = start
     for (; at < text.length; at++) {
@@ -91,7 +91,7 @@ export function lexComments(text: string): Comment[] {
       } else if (char === '\n') break
       else if (quote === '/' && (char === '[' || char === ']')) inClass = char === '['
     }
-    endless[quote] = at
+    unclosedUntil[quote] = at
     return start
   }
 

@@ -8,7 +8,7 @@ const NAME = '[\\p{L}_$][\\p{L}\\p{N}_$]*'
 const STATEMENT =
   /^(?:if|else|for|foreach|while|do|switch|case|default(?=:)|try|catch|finally|return|yield|await|throw|delete|goto|break|continue|assert|lock|using|import|package|co_\w+|(?:get|set|init|synchronized)(?= ?[;={(]|$))\b/
 /** Text to drop before reading a signature: `[Obsolete]`, `[[nodiscard]]`, `__attribute__((pure))` and array sizes. */
-const ASIDES = /\[+[^[\]]*\]+|\b(?:__attribute__|__declspec|alignas|decltype) ?\((?:[^()]|\([^()]*\))*\)/g
+const ATTRIBUTES = /\[+[^[\]]*\]+|\b(?:__attribute__|__declspec|alignas|decltype) ?\((?:[^()]|\([^()]*\))*\)/g
 const TYPE_ARGUMENTS = /<[^<>;{]*>/g
 /** A C# tuple as the return type. */
 const TUPLE = /(?<=^|[a-z] )\([^()]*,[^()]*\)(?=\?? \w)/
@@ -38,7 +38,7 @@ export function readTypedName(signature: string): TypedName | undefined {
   const pointer = FUNCTION_POINTER.exec(signature)
   if (pointer) return { name: pointer[1]! }
 
-  let code = signature.replace(/\boperator ?(?:\(\)|[^\w\s(]+|\w+)/, 'operator').replace(ASIDES, ' ')
+  let code = signature.replace(/\boperator ?(?:\(\)|[^\w\s(]+|\w+)/, 'operator').replace(ATTRIBUTES, ' ')
   for (let before = ''; before !== code;) [before, code] = [code, code.replace(TYPE_ARGUMENTS, ' ')]
   code = code
     .replace(/\s+/g, ' ')

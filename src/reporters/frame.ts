@@ -44,6 +44,7 @@ export function createFramer(files: Files): Framer {
     const [first, last] = [lines[line - 2]?.trim() ? line - 1 : line, lines[line]?.trim() ? line + 1 : line]
     const start = { line, column: column - skipped }
     const location = { start, end: { line, column: Math.min(start.column + length, WIDTH + 1) } }
+    // @babel/code-frame 7.29 takes `startLine` (`codeFrameColumns` in lib/index.js), but its types lack it.
     const options = { startLine: first } as BabelCodeFrameOptions
     const frame = codeFrame().codeFrameColumns(
       lines

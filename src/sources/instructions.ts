@@ -5,7 +5,7 @@ import { parentOf } from '../model/paths.ts'
 import { withoutCode } from '../parse/blocks.ts'
 import { blankManagedBlock } from '../parse/managed-block.ts'
 import { folderScope, parseNorm, type Preset, type PresetFile, type ReadSettings, type RealPath } from './preset.ts'
-import { isBorrowed } from './set-aside.ts'
+import { isVendoredOrFixture } from './set-aside.ts'
 
 export const isInstructionFile = (path: string): boolean => /(^|\/)(AGENTS|CLAUDE|GEMINI)\.md$/.test(path)
 
@@ -18,7 +18,7 @@ export const governedFolder = (file: string): string => parentOf(file).replace(/
 export const instructionsPreset: Preset = {
   usualPaths: [],
   skipsIgnored: true,
-  holds: (path) => isInstructionFile(path) && !isBorrowed(path),
+  holds: (path) => isInstructionFile(path) && !isVendoredOrFixture(path),
   relate,
   parse: (text, place) => parseNorm(blankManagedBlock(text), place, [folderScope(governedFolder(place.file))]),
 }

@@ -8,11 +8,13 @@ const inFolder = (words: string): RegExp =>
 const OUTDATED = inFolder(
   'archived?s?|quarantined?|attic|backups?|bak|old|legacy|deprecated|obsolete|superseded|trash|copy|versioned',
 )
-const BORROWED = /(^|\/)([._]*(vendor(ed)?|third[-_]party|fixtures?|testdata|quarantined?)_*|\.[^/]+\/skills)\//i
+const VENDORED_OR_FIXTURE =
+  /(^|\/)([._]*(vendor(ed)?|third[-_]party|fixtures?|testdata|quarantined?)_*|\.[^/]+\/skills)\//i
 const SAMPLE = inFolder('examples?|samples?|templates?')
 
 /** Whether a path holds vendored files or test data. */
-export const isBorrowed = (path: string): boolean => BORROWED.test(path)
+export const isVendoredOrFixture = (path: string): boolean => VENDORED_OR_FIXTURE.test(path)
 
 /** Whether a path is outdated, vendored or a sample. Pass a folder with a trailing slash. */
-export const isSetAside = (path: string): boolean => OUTDATED.test(path) || isBorrowed(path) || SAMPLE.test(path)
+export const isSetAside = (path: string): boolean =>
+  OUTDATED.test(path) || isVendoredOrFixture(path) || SAMPLE.test(path)

@@ -38,7 +38,7 @@ export function readArtifacts(
   const own = layout.files
     .filter((file) => isWithin(file, CONTEXTIA_FOLDER) && isArtifactName(file))
     .map((file) => read(file, 'artifact', (text) => parseArtifact(file, text)))
-  const foreign = layout.presetFiles.map((place) =>
+  const fromSources = layout.presetFiles.map((place) =>
     read(place.file, JSON.stringify(place), (text) => presetOf(place.source).parse(text, place)),
   )
   const readDocument = (file: string) =>
@@ -47,7 +47,7 @@ export function readArtifacts(
   let hasLookedOutside = false
   const projectFiles = new Set(layout.files)
   return {
-    artifacts: [...own, ...foreign]
+    artifacts: [...own, ...fromSources]
       .filter((artifact) => artifact !== undefined)
       .sort((a, b) => byCodeUnit(a.file, b.file)),
     documents: {

@@ -90,7 +90,7 @@ export const SETTINGS: Record<string, Setter> = {
 }
 
 /** Keys of the original Contextia tool. They are ignored without a warning, so that its config files work unchanged. */
-export const FOREIGN_SETTINGS = [
+export const IGNORED_SETTINGS = [
   ...['version', 'project.name', 'project.languages', 'annotations.parser'],
   ...['approval', 'mcp', 'commits', 'output', 'baseline'],
 ]
@@ -112,7 +112,7 @@ export function parseConfig(text: string): { config: Config; diagnostics: Diagno
         // Empty values are skipped, except `always_sections: []`, which turns off the default.
         const isEmptyList = path === 'context.always_sections' && field.value.kind === 'list'
         if (isEmptyList || !isEmpty(field.value)) SETTINGS[path]!(config, field, unknown)
-      } else if (!FOREIGN_SETTINGS.includes(path)) {
+      } else if (!IGNORED_SETTINGS.includes(path)) {
         const siblings = keys
           .filter((key) => key.startsWith(prefix))
           .map((key) => key.slice(prefix.length).split('.')[0]!)

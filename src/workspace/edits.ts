@@ -92,7 +92,7 @@ function requireAsRead(root: string, { file, before }: FileChange): void {
 }
 
 /** A project's root, and the time at which its files were read, in milliseconds since the epoch. */
-export interface Reading {
+export interface ProjectSnapshot {
   root: string
   readAt: number
 }
@@ -102,13 +102,13 @@ export interface Reading {
  * comparing bytes would miss a save in between. A time in the future comes from another machine's clock, and is
  * ignored.
  */
-function requireUnsavedSince({ root, readAt }: Reading, { file }: FileChange): void {
+function requireUnsavedSince({ root, readAt }: ProjectSnapshot, { file }: FileChange): void {
   const changedAt = Math.floor(statIfThere(join(root, file))?.ctimeMs ?? 0)
   if (changedAt > readAt && changedAt <= Date.now()) throw new ConcurrentChange(file)
 }
 
 /** Makes all the changes and then the moves, or none: if a step fails, those before it are undone. */
-export function applyAll(reading: Reading, changes: FileChange[], moves: Change[] = []): void {
+export function applyAll(reading: ProjectSnapshot, changes: FileChange[], moves: Change[] = []): void {
   const { root } = reading
   const undos: { file: string; undo: () => void }[] = []
   const endTurn = takeTurn(root)

@@ -8,7 +8,7 @@ import { createCompiler } from './compiler.ts'
 import { type Base, requireBase } from './git/base.ts'
 import { filesChangedSince, movedFiles } from './git/changes.ts'
 import { readCommit } from './git/objects.ts'
-import { ask } from './git/run.ts'
+import { tryGit } from './git/run.ts'
 import { overlayFiles } from './overlay.ts'
 import type { Project } from './project.ts'
 
@@ -63,22 +63,22 @@ export function loadPast(project: Project, ref: string | undefined): BranchPast 
    * Adds the contents that the changed files had at `commit`. `folder` is empty for the project's own repository, and
    * ends in `/` for a submodule.
    */
-  function takeBack(folder: string, commit: string, outerFolders: string[]): void {
+  function addEarlierContents(folder: string, commit: string, outerFolders: string[]): void {
     const repository = join(root, folder)
     const changed = new Set(filesChangedSince(repository, commit, outerFolders))
     const committed = readCommit(repository, commit, (file) => changed.has(file))
     for (const file of changed) {
       if (files.info(folder + file)?.kind !== 'folder') contents.set(folder + file, committed.get(file) ?? null)
       else if (files.info(`${folder}${file}/.git`)) {
-        const earlier = ask(repository, 'rev-parse', '--verify', '--quiet', `${commit}:./${file}`)
+        const earlier = tryGit(repository, 'rev-parse', '--verify', '--quiet', `${commit}:./${file}`)
         if (!earlier) continue
-        if (ask(join(repository, file), 'cat-file', '-t', earlier) === 'commit')
-          takeBack(`${folder}${file}/`, earlier, [])
+        if (tryGit(join(repository, file), 'cat-file', '-t', earlier) === 'commit')
+          addEarlierContents(`${folder}${file}/`, earlier, [])
         else notes.push(`The submodule ${folder}${file} has changed, but lacks its earlier commit. Fetch its history.`)
       }
     }
   }
-  takeBack('', base.commit, config.sources.map(({ path }) => path).filter(isOutside))
+  addEarlierContents('', base.commit, config.sources.map(({ path }) => path).filter(isOutside))
 
   const past = createPast(project, contents, `at ${base.ref}`)
   const hasRemovals = [...contents].some(([file, bytes]) => bytes && !layout.actual.has(file) && !files.info(file))

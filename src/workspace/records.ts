@@ -115,7 +115,7 @@ function parseBaseline(text: string, parse = parseRows): BaselineEntry[] {
     typeof code === 'string' && typeof target === 'string' && Number.isInteger(count) && Number(count) >= 0
   // A merge may leave an entry twice. The one with the larger count is kept.
   const baseline = parse<BaselineEntry>(BASELINE_FILE, text, 'findings', isValid).sort((a, b) => a.count - b.count)
-  return [...new Map(baseline.map((debt) => [`${debt.code} ${debt.target}`, debt])).values()]
+  return [...new Map(baseline.map((entry) => [`${entry.code} ${entry.target}`, entry])).values()]
 }
 
 export const parseBaselineSide = (text: string): BaselineEntry[] => (text ? parseBaseline(text, parseRowsLoosely) : [])

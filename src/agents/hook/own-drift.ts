@@ -4,7 +4,7 @@ import { digest } from '../../model/digest.ts'
 import { isWithin } from '../../model/paths.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { formatLineOf, toDiagnostics } from '../../reporters/drift.ts'
-import { ask } from '../../workspace/git/run.ts'
+import { tryGit } from '../../workspace/git/run.ts'
 import { loadPast } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
 import type { Conversation } from './conversation.ts'
@@ -37,7 +37,9 @@ export function noteTouched(conversation: Conversation, given: HookInput, change
   const memory = conversation.mainMemory()
   // The very command may have committed its change.
   const before = `HEAD~${command.match(/\bgit +commit\b/g)?.length ?? 0}`
-  const base = hasTouchedFiles(memory) ? undefined : ask(conversation.root, 'rev-parse', '--verify', '--quiet', before)
+  const base = hasTouchedFiles(memory)
+    ? undefined
+    : tryGit(conversation.root, 'rev-parse', '--verify', '--quiet', before)
   memory.add([...(base ? [BASE + base] : []), ...files.map((file) => TOUCHED + oneLine(file))])
 }
 
@@ -45,7 +47,7 @@ export function noteTouched(conversation: Conversation, given: HookInput, change
 export function describeOwnDrift(project: Project, memory: Memory): string {
   const [base] = valuesOf(memory, BASE)
   // After a rebase or a reset, that commit may have nothing in common with HEAD.
-  if (!project.config.hookDrift || !base || !ask(project.root, 'merge-base', base, 'HEAD')) return ''
+  if (!project.config.hookDrift || !base || !tryGit(project.root, 'merge-base', base, 'HEAD')) return ''
   const touched = valuesOf(memory, TOUCHED)
   const isOwn = (file: string) => touched.some((path) => isWithin(file, path))
   const { mentions, outdated } = findDrift(project, { past: loadPast(project, base) })

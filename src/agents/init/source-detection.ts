@@ -10,7 +10,7 @@ import { printSource } from '../../workspace/config-editor.ts'
 import { createCompiler } from '../../workspace/compiler.ts'
 import { listPresetFiles } from '../../workspace/preset-files.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
-import { isForeign, locate } from '../steps.ts'
+import { isOutsideOrInGit, resolveWritePath } from '../steps.ts'
 
 /**
  * The sources that the config lacks. One that would make `check` fail is left out, with a note. A first run accepts
@@ -54,7 +54,8 @@ function listCandidates(project: Project): Source[] {
   const sources = [...config.sources]
   for (const source of inClaimOrder(candidates)) {
     const isListed = sources.some((listed) => overlaps(source, listed))
-    if (!isListed && !isForeign(locate(root, source.path)) && addsFiles(project, sources, source)) sources.push(source)
+    if (!isListed && !isOutsideOrInGit(resolveWritePath(root, source.path)) && addsFiles(project, sources, source))
+      sources.push(source)
   }
   return sources.slice(config.sources.length)
 }

@@ -16,7 +16,7 @@ import { detectAgents } from '../init/detection.ts'
 import { jsonFile } from '../init/settings-file.ts'
 import { planSettingsFile } from '../init/settings.ts'
 import { OPENCODE_CONFIGS } from '../opencode.ts'
-import { isChange, isForeign, locate, planEdit, type Step } from '../steps.ts'
+import { isChange, isOutsideOrInGit, resolveWritePath, planEdit, type Step } from '../steps.ts'
 import { placeBlock } from './managed-block.ts'
 
 const [AGENTS_MD, CLAUDE_MD, GEMINI_MD] = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md']
@@ -37,7 +37,7 @@ const importsAgentsMd = (text = ''): boolean => /^@(\.\/)?AGENTS\.md[ \t]*$/m.te
 
 function placeOf(root: string, name: string): string {
   const text = readIfThere(join(root, name))
-  return locate(root, isLinkAsText(text) ? text! : name)
+  return resolveWritePath(root, isLinkAsText(text) ? text! : name)
 }
 
 /**
@@ -119,7 +119,7 @@ export function planBlocks(
       : names.some((name) => importers.includes(name))
         ? `@${AGENTS_MD}\n`
         : undefined
-    const steps = planEdit(root, isForeign(file) ? names[0]! : file, (text) => placeBlock(text, content))
+    const steps = planEdit(root, isOutsideOrInGit(file) ? names[0]! : file, (text) => placeBlock(text, content))
     return content ? steps : steps.filter(isChange)
   })
   return [...blocks, ...planOpenCodeInstructions(root, config.agents, arrangement)]

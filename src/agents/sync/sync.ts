@@ -17,7 +17,7 @@ import { CLAUDE_SETTINGS } from '../claude.ts'
 import { detectRunner } from '../init/detection.ts'
 import { OUR_HOOK } from '../init/settings-file.ts'
 import { isOwnRule, listLoadedFiles } from '../own-files.ts'
-import { isForeign, locate, planEdit, type Step } from '../steps.ts'
+import { isOutsideOrInGit, resolveWritePath, planEdit, type Step } from '../steps.ts'
 import { arrangeBlocks, planBlocks, readOwnText } from './instructions.ts'
 import { renderGuide } from './managed-block.ts'
 import { markFor, renderAlwaysOn, renderRuleFiles } from './rule-files.ts'
@@ -68,7 +68,7 @@ function createLoadTest(project: Project, agent: Agent): (artifact: Artifact) =>
 function planRuleFiles(project: Project, files: Map<string, string>): Step[] {
   const { root } = project
   // Two names may be one file: `.claude/skills` is often a symlink to `.agents/skills`.
-  const wanted = new Map([...files.keys()].map((name) => [locate(root, name), name]))
+  const wanted = new Map([...files.keys()].map((name) => [resolveWritePath(root, name), name]))
   const unread = project
     .check()
     .diagnostics.filter(({ code, severity }) => UNREAD.includes(code) && severity === 'error')
@@ -102,8 +102,8 @@ function listSynced(root: string): string[] {
     ...(rules ? [rules] : []),
   ])
   const files = places.flatMap(({ folder, ending }) => {
-    const real = locate(root, folder)
-    if (isForeign(real)) return []
+    const real = resolveWritePath(root, folder)
+    if (isOutsideOrInGit(real)) return []
     return listBelow(diskFiles(root), `${real}/`).filter((file) => file.endsWith(ending))
   })
   return [...new Set(files)].filter((file) => hasSyncMark(readIfThere(join(root, file)) ?? ''))

@@ -1,4 +1,4 @@
-import { applyBaseline, type CheckResult, summarize, toBaseline, withAlike } from '../../checks/baseline.ts'
+import { applyBaseline, type CheckResult, summarize, toBaseline, withPossiblyNew } from '../../checks/baseline.ts'
 import { type Code, findRuleCode, RULES, toPublicDiagnostic } from '../../checks/checks.ts'
 import { createChangeTest } from '../../features/changes.ts'
 import { mergeBaseline } from '../../features/merge.ts'
@@ -43,9 +43,9 @@ const FORMATS = {
     const summary = { ...summarize(result), ...countLinks(project) }
     return JSON.stringify({ diagnostics: result.diagnostics.map(toPublicDiagnostic), summary, results: run }, null, 2)
   },
-  sarif: ({ diagnostics }, { root }) => formatSarif(withAlike(diagnostics), root),
+  sarif: ({ diagnostics }, { root }) => formatSarif(withPossiblyNew(diagnostics), root),
   github: (result, project, run) =>
-    [...formatGithub(withAlike(result.diagnostics), project.root), conclude(result, project, run)].join('\n'),
+    [...formatGithub(withPossiblyNew(result.diagnostics), project.root), conclude(result, project, run)].join('\n'),
 } satisfies Record<string, (result: CheckResult, project: Project, run?: RunSummary) => string>
 
 export function run(flags: Flags): void {

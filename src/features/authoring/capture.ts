@@ -7,7 +7,7 @@ import { WINDOWS_DEVICE_NAME } from '../../model/paths.ts'
 import { createTermReader } from '../../rank/terms.ts'
 import type { Project } from '../../workspace/project.ts'
 import { findTarget } from '../lookup.ts'
-import { countOn, createArtifact, type Created, writeNew } from './new-artifact.ts'
+import { nextIds, createArtifact, type Created, writeNew } from './new-artifact.ts'
 
 /** The letters for a log's random suffix. Without vowels, they cannot spell a word. */
 const CONSONANTS = 'bcdfghjklmnpqrstvwxz'
@@ -40,7 +40,7 @@ export function writeLog(
   const fields = { title: `Handoff of ${date.slice(0, 10)}`, task: name === task.id ? undefined : task.id, date }
   // The number orders the logs of one second. The random letters keep two branches from writing the same file.
   const taken = project.graph.artifacts.map(({ id }) => id.replace(/-[a-z]{6}$/, ''))
-  const numbered = countOn(taken, `LOG-${name}-`).next().value
+  const numbered = nextIds(taken, `LOG-${name}-`).next().value
   for (;;) {
     const letters = Array.from({ length: 6 }, () => CONSONANTS[randomInt(CONSONANTS.length)]).join('')
     const created = writeNew(
@@ -65,9 +65,9 @@ export interface Lesson {
 const MAX_TITLE = 80
 
 /** Two lessons count as duplicates if at least this share of their terms is common to both (Jaccard index). A guess. */
-const TWIN_SHARE = 0.7
+const DUPLICATE_SHARE = 0.7
 
-function findTwin({ graph, live }: Project, text: string, replaced: Artifact | undefined): Artifact | undefined {
+function findDuplicate({ graph, live }: Project, text: string, replaced: Artifact | undefined): Artifact | undefined {
   const { termsOf } = createTermReader()
   const terms = new Set(termsOf(text))
   return graph.artifacts.find((pattern) => {
@@ -75,7 +75,7 @@ function findTwin({ graph, live }: Project, text: string, replaced: Artifact | u
     if (!isLive || pattern === replaced) return false
     const others = new Set(termsOf(pattern.body))
     const shared = [...terms].filter((term) => others.has(term)).length
-    return shared / (terms.size + others.size - shared) >= TWIN_SHARE
+    return shared / (terms.size + others.size - shared) >= DUPLICATE_SHARE
   })
 }
 
@@ -83,10 +83,10 @@ export function writePattern(project: Project, { title, text, paths, supersedes,
   const older = supersedes && findTarget(project, supersedes).artifact
   if (older && older.type !== 'pattern')
     throw new ContextiaError(`${older.id} is of type ${older.type}: a pattern replaces only a pattern.`)
-  const twin = findTwin(project, text, older || undefined)
-  if (twin) {
+  const duplicate = findDuplicate(project, text, older || undefined)
+  if (duplicate) {
     throw new ContextiaError(
-      `${twin.id} (${twin.file}) has nearly the same words: "${twin.title}". If this lesson corrects it or has other paths, call again with supersedes: ${twin.id}.`,
+      `${duplicate.id} (${duplicate.file}) has nearly the same words: "${duplicate.title}". If this lesson corrects it or has other paths, call again with supersedes: ${duplicate.id}.`,
     )
   }
   const sentence = text.trim().split(/\.(?:\s|$)|\n/, 1)[0]!

@@ -93,7 +93,7 @@ export function createArtifact(project: Project, request: NewArtifact): Created 
   if (request.id === undefined) {
     const branches = listBranchIds(project)
     const taken = [...listTakenIds(project).map(({ id }) => id), ...branches.ids]
-    for (const ids = countOn(taken, `${KINDS[type].prefix}-`); ;) {
+    for (const ids = nextIds(taken, `${KINDS[type].prefix}-`); ;) {
       const created = writeNew(project.root, folder, ids.next().value, fields, text)
       if (!created) continue
       return branches.unread
@@ -171,7 +171,7 @@ function listBranchIds({ root, config }: Project): { ids: string[]; unread?: str
 }
 
 /** Yields the IDs after the highest number with this prefix, keeping its padding: after `TASK-007` comes `TASK-008`. */
-export function* countOn(ids: string[], prefix: string): Generator<string, never> {
+export function* nextIds(ids: string[], prefix: string): Generator<string, never> {
   const numbers = ids
     .flatMap((id) => (idKey(id).startsWith(idKey(prefix)) ? id.slice(prefix.length) : []))
     // A subtask such as `TASK-7.1` takes its parent's number.
@@ -189,8 +189,8 @@ export function writeNew(root: string, folder: string, id: string, fields: Field
   const file = `${folder}/${id}.md`
   const text = `---\n${printFields({ id, ...fields })}---\n${body.trim() ? `\n${body.trim()}\n` : ''}`
   if (body.includes('\0')) throw new ContextiaError('The text holds a NUL character.')
-  const [fault] = parseArtifact(file, text).diagnostics
-  if (fault) throw new ContextiaError(`${fault.message}.${fault.suggestion ? ` ${fault.suggestion}` : ''}`)
+  const [problem] = parseArtifact(file, text).diagnostics
+  if (problem) throw new ContextiaError(`${problem.message}.${problem.suggestion ? ` ${problem.suggestion}` : ''}`)
 
   const path = join(root, file)
   if (isOutside(fromRoot(root, realPath(dirname(path)))))

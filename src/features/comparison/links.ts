@@ -39,14 +39,14 @@ export function compareLinks(comparison: Comparison): Record<'added' | 'removed'
    * Whether an old link's declaration still exists. The link then pairs only with one on that declaration. Otherwise
    * the declaration may have been renamed, and the link may pair with any in the file.
    */
-  const hasLeft = ({ file, symbol }: ComparedLink) =>
+  const symbolStillExists = ({ file, symbol }: ComparedLink) =>
     symbol && changeOf(file)?.after.declarations.some(({ name }) => name === symbol)
   const broken: ComparedLink[] = []
   for (const { bySymbol, byTarget } of PAIRINGS) {
     const keyOf = ({ file, target, value, symbol }: ComparedLink) =>
       JSON.stringify([file, (byTarget && target) || value, bySymbol && symbol])
     const candidates = groupBy(
-      [...before].filter((link) => bySymbol || !hasLeft(link)),
+      [...before].filter((link) => bySymbol || !symbolStillExists(link)),
       keyOf,
     )
     for (const link of after) {
@@ -59,13 +59,13 @@ export function compareLinks(comparison: Comparison): Record<'added' | 'removed'
     }
   }
   const isDead = new Set(findBroken(comparison).map(formatPlace))
-  const bornDead = [...after].filter(({ at }) => isDead.has(formatPlace(at)))
+  const addedBroken = [...after].filter(({ at }) => isDead.has(formatPlace(at)))
   const live = (links: Set<ComparedLink>) => [...links].filter(({ target }) => target)
   const sorted = (links: ComparedLink[]) => links.sort((a, b) => byPlace(a.at, b.at))
   return {
     added: sorted(live(after)),
     removed: sorted([...live(before), ...listLostConfigLinks(comparison, before)]),
-    broken: sorted([...broken, ...bornDead]),
+    broken: sorted([...broken, ...addedBroken]),
   }
 }
 

@@ -28,7 +28,7 @@ export function proposeTargets(project: Project, typing: Typing): Proposal[] {
   const { file, typed } = typing
   const base = file === CONFIG_FILE ? '' : file
   const { scoreOf, likely } = rankTargets(project, typing)
-  const { spellFile, spellSection } = createSpeller(graph, typing, base)
+  const { spellFile, spellSection } = createLinkSpelling(graph, typing, base)
   const rank = (candidates: [text: string, Edge][]): Proposal[] =>
     candidates
       .map(([text, edge]) => ({ text, edge, score: scoreOf(edge) }))
@@ -84,7 +84,7 @@ const listRequirements = (graph: Graph, to: Artifact): [string, Edge][] =>
     return found && found.kind === 'artifact' && found.section === section ? [[id, { to, section }]] : []
   })
 
-function createSpeller(graph: Graph, { file, before, typed }: Typing, base: string) {
+function createLinkSpelling(graph: Graph, { file, before, typed }: Typing, base: string) {
   // The line being typed is not used as an example of the project's spelling: a half-typed `#cap-` already resolves.
   const line = before.split('\n').length
   const others = graph.comments.filter((comment) => comment.file !== file || comment.annotation.line !== line)

@@ -8,7 +8,7 @@ import type { Mention } from '../../model/mention.ts'
 import { parentOf } from '../../model/paths.ts'
 import { relativeTo, respellPath } from './dead-paths.ts'
 import { findRemovedHeading } from './headings.ts'
-import { findPort } from './history.ts'
+import { findWithOtherExtension } from './history.ts'
 import type { Inquiry } from './inquiry.ts'
 import { fromRemoved, suspect, type Suspect } from './suspect.ts'
 
@@ -76,6 +76,6 @@ export function judgeLink(inquiry: Inquiry, file: string, link: Mention, meaning
   return suspect(file, link, {
     message: describeDeadLink(path, undefined),
     causes: [path],
-    ...withEdits(path, findPort(path, tree)),
+    ...withEdits(path, findWithOtherExtension(path, tree)),
   })
 }

@@ -29,7 +29,7 @@ const JUDGES: Record<MentionKind, Judge> = {
 
 export function findDeadMentions(inquiry: Inquiry): DeadMention[] {
   const { project, tree, resolver, documents, past, history, onProgress } = inquiry
-  const wasDead = past && createEarlierDeathTest(past, tree)
+  const wasDead = past && createAlreadyDeadTest(past, tree)
   const suspects = documents.flatMap((file) =>
     tree.mentionsOf(file).mentions.flatMap((mention) => {
       // A dead link is reported even in a sentence about the past.
@@ -54,7 +54,7 @@ export function findDeadMentions(inquiry: Inquiry): DeadMention[] {
  * Returns a test for whether a link or import was already dead where the branch began. `target` is the path that it
  * needs.
  */
-function createEarlierDeathTest(
+function createAlreadyDeadTest(
   past: BranchPast,
   tree: Tree,
 ): (file: string, mention: Mention, target: string) => boolean {
@@ -72,7 +72,7 @@ function createEarlierDeathTest(
     const then = oldName ? resolver().resolve(mention, oldName).is : 'present'
     // The past's resolver knows no git remotes, so it cannot check a URL that only a remote shows to be the project's
     // own.
-    return then === 'foreign' ? !changed.has(target) : then !== 'present'
+    return then === 'uncheckable' ? !changed.has(target) : then !== 'present'
   }
 }
 

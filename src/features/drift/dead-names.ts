@@ -67,7 +67,7 @@ export function judgeImport(inquiry: Inquiry, file: string, mention: Mention, me
  * code has 80% of them. Otherwise its exports may be generated. Both are guesses.
  */
 const [MIN_IMPORTS, MIN_FOUND_SHARE] = [5, 0.8]
-const PASSES_ON_DEPENDENCY = /^export (?:type )?\* from ['"]([^.'"][^'"]*)/gm
+const REEXPORTS_PACKAGE = /^export (?:type )?\* from ['"]([^.'"][^'"]*)/gm
 
 /**
  * Returns a test for whether a name that the code lacks is really gone, rather than generated or moved into a
@@ -84,12 +84,12 @@ export function createNameFilter(
     const total = countImports(all, folder)
     return total >= MIN_IMPORTS && 1 - countImports(absent, folder) / total >= MIN_FOUND_SHARE
   })
-  const passesOnDependency = memoize((folder: string) =>
+  const reexportsDependency = memoize((folder: string) =>
     tree.files.some(
       (file) =>
         file.startsWith(folder) &&
         isModule(file) &&
-        [...(tree.readText(file) ?? '').matchAll(PASSES_ON_DEPENDENCY)].some(
+        [...(tree.readText(file) ?? '').matchAll(REEXPORTS_PACKAGE)].some(
           ([, module]) => !resolver.packages.ownerOf(module!),
         ),
     ),
@@ -97,7 +97,7 @@ export function createNameFilter(
   // If a line has both a name and the deleted file that defined it, the name means this project's code, and is reported
   // even if it moved into a dependency.
   const lines = groupBy(absent, ({ file, line }) => `${file} ${line}`)
-  const placed = new Set(
+  const namedWithItsFile = new Set(
     [...lines.values()].flatMap((line) =>
       line.flatMap(({ text, causes }) =>
         line.some((other) => /link|path/.test(other.kind) && other.causes.includes(causes[0]!)) ? text : [],
@@ -105,8 +105,8 @@ export function createNameFilter(
     ),
   )
   return ({ kind, text, namedBefore, packageFolder }) => {
-    if (kind === 'identifier') return !namedBefore!.addsDependency || placed.has(text)
+    if (kind === 'identifier') return !namedBefore!.addsDependency || namedWithItsFile.has(text)
     if (packageFolder === undefined) return true
-    return (namedBefore !== undefined || isWrittenByHand(packageFolder)) && !passesOnDependency(packageFolder)
+    return (namedBefore !== undefined || isWrittenByHand(packageFolder)) && !reexportsDependency(packageFolder)
   }
 }

@@ -6,7 +6,7 @@ import { placeIn } from '../../model/diagnostic.ts'
 import type { Mention } from '../../model/mention.ts'
 import { isWithin, parentOf } from '../../model/paths.ts'
 import { isFileName } from '../../parse/mentions/words.ts'
-import { findPort, type RemovedPath } from './history.ts'
+import { findWithOtherExtension, type RemovedPath } from './history.ts'
 import type { Inquiry } from './inquiry.ts'
 import { fromRemoved, suspect, type Suspect } from './suspect.ts'
 
@@ -47,14 +47,14 @@ function findByEnding(
   const named = folders.map((folder) => all.find((path) => isBelow(path, folder))).find(Boolean)
   // Whether the ending is specific enough to mean this path. A one-word name such as `handler.ts` could be in any
   // folder.
-  const isTelling = (path: string) =>
+  const isSpecific = (path: string) =>
     isWithin(path, posix.dirname(file)) ||
     (!isCommonPath(ending) &&
       !/^[a-z]+\.\w+$/.test(ending) &&
       (isFileName(ending) || text.endsWith('/')) &&
       !isSamplePath(path) &&
       (!isTestPath(path) || isTestPath(ending)))
-  return (named ? [named] : all.filter(isTelling)).map((path) => history().findPath(path)!)
+  return (named ? [named] : all.filter(isSpecific)).map((path) => history().findPath(path)!)
 }
 
 export function judgePath(inquiry: Inquiry, file: string, mention: Mention, meaning: Meaning): Suspect | undefined {
@@ -76,9 +76,9 @@ export function judgePath(inquiry: Inquiry, file: string, mention: Mention, mean
   const [removed] = candidates
   if (!removed) {
     // A dot-file written with `.yaml` for `.yml`, or the reverse, is a typo that needs no history to report.
-    const path = paths.find((one) => /^(.*\/)?\.[^/]*\.ya?ml$/.test(one) && findPort(one, tree))
+    const path = paths.find((one) => /^(.*\/)?\.[^/]*\.ya?ml$/.test(one) && findWithOtherExtension(one, tree))
     if (!path || tree.isLeftOut(path)) return undefined
-    const now = findPort(path, tree)
+    const now = findWithOtherExtension(path, tree)
     return suspect(file, mention, {
       message: `${path} is spelled ${now}`,
       causes: [path],

@@ -8,7 +8,7 @@ import type { Project } from '../../workspace/project.ts'
 import { findDeadMentions } from './dead-mentions.ts'
 import { findDeadEntries } from './entries.ts'
 import { type DriftOptions, type Inquiry, openInquiry } from './inquiry.ts'
-import { type Findings, keepFindings } from './known.ts'
+import { type Findings, storeFindings } from './known.ts'
 import { createLooseNoteTest } from './loose-notes.ts'
 import { findOutdatedValues } from './values.ts'
 
@@ -35,23 +35,28 @@ export function findDrift(project: Project, options: DriftOptions = {}): Drift {
     .sort(byPlace)
   repository.save()
   // With `--since`, the findings are only a subset, so they are added to the stored ones and replace none.
-  keepFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
+  storeFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
   return {
     mentions,
     outdated,
     documents: documents.length,
-    notes: [...mentionUnread(inquiry), ...mentionLoose([...loose]), ...repository.notes, ...(past?.notes ?? [])],
+    notes: [
+      ...describeUnchecked(inquiry),
+      ...describeLooseNotes([...loose]),
+      ...repository.notes,
+      ...(past?.notes ?? []),
+    ],
   }
 }
 
-const mentionUnread = ({ paths = [], documents }: Inquiry): string[] =>
+const describeUnchecked = ({ paths = [], documents }: Inquiry): string[] =>
   paths.flatMap((path) =>
     isMarkdown(path) && !documents.includes(path)
       ? `${path} was not checked: it is silenced, or reads as a plan or a record of the past.`
       : [],
   )
 
-function mentionLoose(mentions: DeadMention[]): string[] {
+function describeLooseNotes(mentions: DeadMention[]): string[] {
   const folders = [...new Set(mentions.map(({ file }) => parentOf(file)))].sort()
   if (folders.length === 0) return []
   return [

@@ -61,7 +61,7 @@ export function indexHistory(removals: Removal[], tree: Tree): History {
   function follow(file: string): string | undefined {
     let path: string | undefined = file
     for (let moves = 0; path && !tree.has(path) && moves < MAX_MOVES; moves++) path = byOldPath().get(path)?.[0]!.to
-    return path && tree.has(path) ? path : findPort(file, tree)
+    return path && tree.has(path) ? path : findWithOtherExtension(file, tree)
   }
 
   /** A folder has moved if most of the files that it last held lie in one new folder, under the same names. */
@@ -113,7 +113,7 @@ const SAME_FORMAT = [
  * Finds the same file with another extension, such as `a.ts` for `a.js`. git detects no rename if a port to TypeScript
  * has changed most lines.
  */
-export function findPort(file: string, tree: Tree): string | undefined {
+export function findWithOtherExtension(file: string, tree: Tree): string | undefined {
   const extension = posix.extname(file)
   const others = SAME_FORMAT.find((group) => group.includes(extension)) ?? []
   return others.map((other) => file.slice(0, -extension.length) + other).find((path) => tree.has(path))

@@ -37,7 +37,7 @@ const digestLines = ({ tree }: Project, file: string): string[] =>
   (tree.readText(file) ?? '').split('\n').map((line) => digest(line.trim()))
 
 /** Stores the findings of a run. For the documents that `isReplaced` accepts, the earlier dead mentions are dropped. */
-export function keepFindings(
+export function storeFindings(
   project: Project,
   { mentions, outdated }: Findings,
   isReplaced: (file: string) => boolean,

@@ -12,7 +12,7 @@ import { FETCH_HISTORY } from '../../workspace/git/base.ts'
 import { readBlobsThatExist } from '../../workspace/git/objects.ts'
 import { listSteps, type Removal, type Removed, readRemovals, readUncommitted } from '../../workspace/git/removals.ts'
 import type { Step } from '../../workspace/git/removals.ts'
-import { ask, demand, toFields } from '../../workspace/git/run.ts'
+import { tryGit, runGit, toFields } from '../../workspace/git/run.ts'
 
 export interface Repository {
   /** Newest first, starting with what is not committed. */
@@ -91,20 +91,20 @@ export function openRepository(root: string, base: string | undefined, onProgres
       return readBlobsThatExist(root, names).map((bytes) => bytes && decode(bytes))
     },
     skippedFiles: () =>
-      head && ask(root, 'config', '--bool', 'core.sparseCheckout') === 'true'
-        ? toFields(demand(root, ['ls-files', '-z', '-t'])).flatMap((row) => (row.startsWith('S ') ? row.slice(2) : []))
+      head && tryGit(root, 'config', '--bool', 'core.sparseCheckout') === 'true'
+        ? toFields(runGit(root, ['ls-files', '-z', '-t'])).flatMap((row) => (row.startsWith('S ') ? row.slice(2) : []))
         : [],
-    remotes: () => ask(root, 'remote', 'get-url', 'origin')?.split('\n') ?? [],
+    remotes: () => tryGit(root, 'remote', 'get-url', 'origin')?.split('\n') ?? [],
     save: () => caches.forEach((cache) => cache.save()),
   }
 }
 
 function findHead(root: string, notes: string[]): { id: string; isShallow: boolean } | undefined {
   const [isShallow, id] =
-    ask(root, 'rev-parse', '--is-shallow-repository', '--verify', '--quiet', 'HEAD')?.split('\n') ?? []
+    tryGit(root, 'rev-parse', '--is-shallow-repository', '--verify', '--quiet', 'HEAD')?.split('\n') ?? []
   if (id) return { id, isShallow: isShallow === 'true' }
   try {
-    demand(root, ['rev-parse', '--git-dir'])
+    runGit(root, ['rev-parse', '--git-dir'])
     notes.push(`This repository has no commit yet, ${ONLY_LINKS}.`)
   } catch (error) {
     if (!(error instanceof ContextiaError)) throw error

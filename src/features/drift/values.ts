@@ -20,7 +20,7 @@ import { splitParts } from '../comparison/parts.ts'
 import { outlineOf } from '../places.ts'
 import type { Inquiry } from './inquiry.ts'
 
-interface Change extends ChangedValue {
+interface ValueChange extends ChangedValue {
   file: string
   /** The name of the innermost declaration around it. */
   declaration: string | undefined
@@ -58,10 +58,10 @@ export function findOutdatedValues(inquiry: Inquiry, past: BranchPast): Outdated
 }
 
 /** The names by which a document may refer to the changed code: its file, its declaration and its key. */
-const namesOf = ({ file, declaration, names, isAssigned }: Change): string[] =>
+const namesOf = ({ file, declaration, names, isAssigned }: ValueChange): string[] =>
   [posix.basename(file), declaration ?? [], isAssigned ? names[0]! : []].flat()
 
-function listChanges({ project, tree }: Inquiry, file: string, readBefore: () => string | undefined): Change[] {
+function listChanges({ project, tree }: Inquiry, file: string, readBefore: () => string | undefined): ValueChange[] {
   const { graph, config } = project
   const extension = extensionOf(file)
   const syntax = syntaxOf(extension, config.commentSyntax)
@@ -72,7 +72,7 @@ function listChanges({ project, tree }: Inquiry, file: string, readBefore: () =>
   ) as [string[], string[]]
   const outline = lazy(() => outlineOf(project, file))
 
-  return findChangedValues(before, after).flatMap((value): Change | [] => {
+  return findChangedValues(before, after).flatMap((value): ValueChange | [] => {
     const { kind, old, line } = value
     const isCommon = kind === 'number' || kind === 'boolean'
     if (!isCommon && (old.length < 2 || old.length > MAX_STRING_LENGTH || holdsValue(after, old))) return []
@@ -108,7 +108,7 @@ const ALL: Span = [0, Infinity]
 function findInDocument(
   inquiry: Inquiry,
   document: Artifact,
-  changes: Change[],
+  changes: ValueChange[],
   earlier: string | undefined,
 ): OutdatedValue[] {
   const { file, body, bodyLine } = document
@@ -158,20 +158,25 @@ function findInDocument(
   })
 }
 
-const isTelling = (name: string): boolean => isCodeName(name) || name.startsWith('--')
+const isDistinctive = (name: string): boolean => isCodeName(name) || name.startsWith('--')
 
 /** Whether the text contains the name. A name that could be an ordinary word counts only inside a code span. */
 const holdsName = (text: string, name: string | undefined): boolean =>
   name !== undefined &&
   new RegExp(
-    isTelling(name) ? `(?<![\\w-])${escapeRegExp(name)}(?![\\w-])` : `[\`.]${escapeRegExp(name)}(\\(\\))?\``,
+    isDistinctive(name) ? `(?<![\\w-])${escapeRegExp(name)}(?![\\w-])` : `[\`.]${escapeRegExp(name)}(\\(\\))?\``,
   ).test(text)
 
 /**
  * Whether the value at offset `at` is the one that changed, and not a coincidence. `tie` says how closely the section
  * is linked to the code: to the changed declaration, to its file, or not at all.
  */
-function isAboutChange(change: Change, block: TextBlock, at: number, tie: 'declaration' | 'file' | 'none'): boolean {
+function isAboutChange(
+  change: ValueChange,
+  block: TextBlock,
+  at: number,
+  tie: 'declaration' | 'file' | 'none',
+): boolean {
   const { kind, old, now, names, isAssigned, declaration = '' } = change
   // A value in a code block is part of an example, and claims nothing about the code.
   if (block.language !== undefined) return false
@@ -180,7 +185,7 @@ function isAboutChange(change: Change, block: TextBlock, at: number, tie: 'decla
     return false
 
   const key = isAssigned ? names[0] : undefined
-  const namesKey = holdsName(`${block.text} ${block.headings.at(-1)}`, key) && (tie !== 'none' || isTelling(key!))
+  const namesKey = holdsName(`${block.text} ${block.headings.at(-1)}`, key) && (tie !== 'none' || isDistinctive(key!))
   if (namesKey || tie === 'none' || kind === 'boolean') return namesKey
   const ownWords = new Set(wordsOf([...names, declaration].join(' ')))
   const sharesWord = wordsOf(sentence).some((word) => ownWords.has(word))

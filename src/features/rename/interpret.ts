@@ -93,7 +93,7 @@ function changeId(input: RenameInput, artifact: Artifact, to: string): Renaming 
     (!PLAIN_ID.test(to) && `"${to}" cannot be an ID. Use letters and digits, with - _ . or / between them.`)
   if (refusal) throw new ContextiaError(refusal)
 
-  const pending = { ids: [{ from, to }], paths: listNamesakes(input.graph, artifact, from, to) }
+  const pending = { ids: [{ from, to }], paths: listPathsNamedAfter(input.graph, artifact, from, to) }
   const edits = [{ ...placeIn(file, artifact.idAt), from, to }]
   return { kind: 'id', from, to, pending, done: NO_NAMES, edits }
 }
@@ -101,12 +101,12 @@ function changeId(input: RenameInput, artifact: Artifact, to: string): Renaming 
 /** The renaming for an ID that has already been changed by hand. */
 function followId(graph: Graph, from: string, artifact: Artifact): Renaming {
   const to = artifact.id
-  const pending = { ids: [], paths: artifact.preset ? [] : listNamesakes(graph, artifact, from, to) }
+  const pending = { ids: [], paths: artifact.preset ? [] : listPathsNamedAfter(graph, artifact, from, to) }
   return { kind: 'id', from, to, pending, done: { ids: [{ from, to }], paths: [] }, edits: [] }
 }
 
 /** The paths that move with an ID: the artifact's file, if it is named after it, and a task's plans and folders. */
-function listNamesakes(graph: Graph, artifact: Artifact, from: string, to: string): Change[] {
+function listPathsNamedAfter(graph: Graph, artifact: Artifact, from: string, to: string): Change[] {
   const opensWith = (name: string, id: string) =>
     idKey(name).startsWith(idKey(id)) && /^([-_ .]|$)/.test(name.slice(id.length))
   const rename = (path: string): Change => {

@@ -91,7 +91,7 @@ function followMoves({ root, tree }: Project, renaming: Renaming): Rewrite {
    * For a link whose target is ignored by git or lies outside the root: corrects the relative path if the document
    * moves.
    */
-  function followForeign(link: Mention, file: string): TextEdit[] {
+  function followUncheckable(link: Mention, file: string): TextEdit[] {
     const { path: from } = splitAddress(link.text)
     const newFile = renamePath(pending, file)
     if (!/^\.\.?\//.test(from) || parentOf(newFile) === parentOf(file)) return []
@@ -106,7 +106,7 @@ function followMoves({ root, tree }: Project, renaming: Renaming): Rewrite {
     const current = pathOf(meaning)
     // A link that is dead now may have worked before a move by hand, so it is resolved as if that were undone.
     const path = current ?? (done.paths.length > 0 ? pathOf(findBefore(link, renamePath(undone, file))) : undefined)
-    if (path === undefined) return meaning.is === 'foreign' ? followForeign(link, file) : []
+    if (path === undefined) return meaning.is === 'uncheckable' ? followUncheckable(link, file) : []
     const now = renamePath(current === undefined ? allMoves(renaming) : pending, path)
     const newFile = renamePath(pending, file)
     if (pathOf(findAfter(link, newFile)) === now) return []

@@ -34,9 +34,9 @@ export function checkMove(project: Project, { from, to }: Change): Change {
   if (obstacle) throw new ContextiaError(`${obstacle} is a file or a symlink, so ${to} cannot lie in it.`)
   // On a case-insensitive file system, a change of letter case finds the file itself at the destination.
   const isItself = from.toLowerCase() === to.toLowerCase() && fromRoot(root, realPath(join(root, to))) === onDisk
-  const twin = list.files.find((file) => isWithin(file.toLowerCase(), to.toLowerCase()) && !isWithin(file, from))
-  if (twin ?? (inspect(root, to) && !isItself)) {
-    throw new ContextiaError(`${twin?.slice(0, to.length) ?? to} already exists, so ${from} cannot move there.`)
+  const existing = list.files.find((file) => isWithin(file.toLowerCase(), to.toLowerCase()) && !isWithin(file, from))
+  if (existing ?? (inspect(root, to) && !isItself)) {
+    throw new ContextiaError(`${existing?.slice(0, to.length) ?? to} already exists, so ${from} cannot move there.`)
   }
 
   const device = to.split('/').find((name) => WINDOWS_DEVICE_NAME.test(name))

@@ -46,7 +46,7 @@ export function renameBaseline(baseline: BaselineEntry[], renaming: Renaming): B
     if (code === 'supersede-cycle') return target.split(' ').map(rename).join(' ')
     return DEAD_LINKS.includes(code) || (renaming.section && code !== 'stale-link') ? target : rename(target)
   }
-  const renamed = baseline.map((debt) => ({ ...debt, target: retarget(debt) }))
+  const renamed = baseline.map((entry) => ({ ...entry, target: retarget(entry) }))
   return [...groupBy(renamed, ({ code, target }) => `${code} ${target}`).values()].map((group) => ({
     ...group[0]!,
     count: group.reduce((sum, { count }) => sum + count, 0),

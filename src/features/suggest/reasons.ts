@@ -10,7 +10,7 @@ import type { FileProfile } from '../../rank/file-profile.ts'
 const MAX_TERMS = 5
 const MAX_SYMBOLS = 3
 
-interface Grounds {
+interface Evidence {
   profile: FileProfile
   candidate: Candidate
   passage: number
@@ -18,7 +18,7 @@ interface Grounds {
   neighbours: { linking: number; matching: number }
 }
 
-export function createExplainer({ documents, index, reader }: Corpus): (grounds: Grounds) => string[] {
+export function createExplainer({ documents, index, reader }: Corpus): (grounds: Evidence) => string[] {
   const [inPassages, inNames] = [new Map<number, Map<string, string>>(), new Map<number, Map<string, string>>()]
 
   return ({ profile, candidate, passage, neighbours }) => {

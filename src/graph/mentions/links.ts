@@ -6,7 +6,7 @@ import { foldersAbove, isOutside, parentOf } from '../../model/paths.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
 import { createSectionLookup } from '../section-lookup.ts'
 import { percentDecode } from '../targets.ts'
-import { FOREIGN, type Meaning } from './meaning.ts'
+import { UNCHECKABLE, type Meaning } from './meaning.ts'
 import type { Tree } from './tree.ts'
 
 /** The start of a GitHub or GitLab URL for a file on the main branch. URLs with a tag or commit never go stale. */
@@ -53,7 +53,7 @@ export function createLinkResolver(
   repositories: () => string[],
 ): (address: string, from: string) => Meaning {
   /** The paths that an address may mean, the likeliest first. */
-  function listReadings(path: string, from: string): string[] {
+  function listCandidates(path: string, from: string): string[] {
     const folders = foldersAbove(from).reverse()
     // A site's root may be any folder above the page, and may serve a folder of assets.
     const fromSiteRoots = [...folders, '.'].flatMap((root) =>
@@ -76,23 +76,26 @@ export function createLinkResolver(
     const anchor = percentDecode(/#(.*)/.exec(rest)?.[1] ?? '')
     const isOwn =
       start && repositories().includes(HOSTED.exec(start)![1]!.toLowerCase()) && path.startsWith(tree.prefix())
-    if (start ? !isOwn : /^([a-z][\w+.-]*:|\/\/|[@~]|www\.)|^[\w.+-]+@/i.test(address)) return FOREIGN
-    if (PLACEHOLDER.test(path + anchor)) return FOREIGN
+    if (start ? !isOwn : /^([a-z][\w+.-]*:|\/\/|[@~]|www\.)|^[\w.+-]+@/i.test(address)) return UNCHECKABLE
+    if (PLACEHOLDER.test(path + anchor)) return UNCHECKABLE
 
-    const all = start ? [path.slice(tree.prefix().length)] : path ? listReadings(path, from) : [from]
-    const readings = all.map((reading) => reading.replace(/^\.$|\/+$/g, ''))
-    const found = readings.flatMap(pagesAt).filter((page) => page === '' || tree.has(page))
+    const all = start ? [path.slice(tree.prefix().length)] : path ? listCandidates(path, from) : [from]
+    const candidates = all.map((reading) => reading.replace(/^\.$|\/+$/g, ''))
+    const found = candidates.flatMap(pagesAt).filter((page) => page === '' || tree.has(page))
     if (found.length > 0) {
       const pages = found.filter(isMarkdown)
       const lacksAnchor =
         anchor && pages.length > 0 && !pages.some((page) => hasAnchor(tree.readDocument(page), anchor))
       return lacksAnchor ? { is: 'dead', path: pages[0]!, anchor } : { is: 'present', path: found[0]! }
     }
-    if (isOutside(readings[0]!) || readings.flatMap(pagesAt).some((page) => tree.isLeftOut(page))) return FOREIGN
+    if (isOutside(candidates[0]!) || candidates.flatMap(pagesAt).some((page) => tree.isLeftOut(page)))
+      return UNCHECKABLE
     // Without an extension it may be a route of a site, or GitHub's own `../../issues`.
     const namesFile = path.startsWith('/')
       ? isMarkdown(path)
       : /\.(?!html?$|com$|org$|io$|dev$|net$)[a-z]\w*$/i.test(path)
-    return start || namesFile ? { is: 'dead', path: readings[0]! } : { is: 'absent', paths: readings.flatMap(pagesAt) }
+    return start || namesFile
+      ? { is: 'dead', path: candidates[0]! }
+      : { is: 'absent', paths: candidates.flatMap(pagesAt) }
   }
 }

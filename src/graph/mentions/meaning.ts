@@ -15,6 +15,6 @@ export type Meaning =
    * It cannot be checked against the project's files: a URL, another package, a placeholder, or a path that is outside
    * the project or ignored.
    */
-  | { is: 'foreign' }
+  | { is: 'uncheckable' }
 
-export const FOREIGN: Meaning = { is: 'foreign' }
+export const UNCHECKABLE: Meaning = { is: 'uncheckable' }

@@ -2,7 +2,7 @@
 import posix from 'node:path/posix'
 import { groupBy, lazy } from '../../model/maps.ts'
 import { foldersAbove, isOutside } from '../../model/paths.ts'
-import { FOREIGN, type Meaning } from './meaning.ts'
+import { UNCHECKABLE, type Meaning } from './meaning.ts'
 import type { Tree } from './tree.ts'
 
 /**
@@ -25,7 +25,7 @@ export function createPathResolver(tree: Tree): (written: string, from: string) 
   const endingIn = indexEndings(tree.files)
   return (written, from) => {
     // `@scope/name` is a package, while `@/` stands for a source folder.
-    if (/^@[^/]/.test(written)) return FOREIGN
+    if (/^@[^/]/.test(written)) return UNCHECKABLE
     const path = posix.normalize(written.normalize().replace(/^@\//, '')).replace(/^\/|\/$/g, '')
     const folders = foldersAbove(from).reverse()
     const starts = path.startsWith('..') ? [folders[0] ?? ''] : [folders[0] ?? '', '', ...folders.slice(1)]
@@ -39,6 +39,6 @@ export function createPathResolver(tree: Tree): (written: string, from: string) 
         .map((one) => endingIn(one, written.endsWith('/')))
         .find(({ length }) => length) ?? []
     if (only) return others.length > 0 ? { is: 'present' } : { is: 'present', path: only }
-    return paths.length === 0 ? FOREIGN : { is: 'absent', paths, ending }
+    return paths.length === 0 ? UNCHECKABLE : { is: 'absent', paths, ending }
   }
 }

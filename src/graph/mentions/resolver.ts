@@ -7,7 +7,7 @@ import type { CommandKind } from '../../parse/mentions/words.ts'
 import { isDatedPath, isPastPath, isWorkPath } from '../document-paths.ts'
 import type { Graph } from '../graph.ts'
 import { createLinkResolver } from './links.ts'
-import { FOREIGN, type Meaning } from './meaning.ts'
+import { UNCHECKABLE, type Meaning } from './meaning.ts'
 import { type Packages, readPackages } from './packages.ts'
 import { createPathResolver } from './paths.ts'
 import type { Tree } from './tree.ts'
@@ -41,11 +41,11 @@ export function createMentionResolver(tree: Tree, moreRepositories: () => string
     },
     import({ text, owner: module }) {
       const own = packages.ownerOf(module ?? text)
-      if (!own) return FOREIGN
-      if (module) return own.offers(module) ? { is: 'word', spellings: [text] } : FOREIGN
+      if (!own) return UNCHECKABLE
+      if (module) return own.offers(module) ? { is: 'word', spellings: [text] } : UNCHECKABLE
       return own.offers(text) ? { is: 'present' } : { is: 'dead', path: `${own.folder}package.json` }
     },
-    identifier: ({ text }) => ({ is: 'word', spellings: spell(text) }),
+    identifier: ({ text }) => ({ is: 'word', spellings: listSpellings(text) }),
   }
   return { packages, resolve: (mention, from) => byKind[mention.kind](mention, from) }
 }
@@ -54,7 +54,7 @@ export function createMentionResolver(tree: Tree, moreRepositories: () => string
  * The spellings under which the code may hold a name, since libraries derive flags and environment variables from
  * fields: `--dry-run` from `dryRun`, and `APP_MAX_SIZE` from `max_size`.
  */
-function spell(name: string): string[] {
+function listSpellings(name: string): string[] {
   const words = name.split(/[-_]+|(?<=[a-z\d])(?=[A-Z])/).flatMap((word) => word.toLowerCase() || [])
   const hasPrefix = /^--no-|^[A-Z\d]+_[A-Z\d_]+$/.test(name) && (words.length > 2 || name.startsWith('-'))
   const spellings = [words, ...(hasPrefix ? [words.slice(1)] : [])].flatMap((parts) => {

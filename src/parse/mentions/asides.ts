@@ -48,12 +48,15 @@ export const isAsideHeading = (heading: string): boolean =>
   ASIDE_HEADING.test(withoutCode(heading).replace(/^[^\p{L}]+|[^\p{L}\d)]+$/gu, ''))
 
 /** How many characters before and after a name are searched for its sentence. A guess. */
-const REACH = 300
+const MAX_SENTENCE_DISTANCE = 300
 const SENTENCE_END = /[.!?][*_)]*\s+(?=[\p{Lu}`*[])/gu
 
 /** The sentence around offset `at`. In a code block, it is the comments on that line and on the one above. */
 export function sentenceAround(text: string, at: number, isCode: boolean): string {
-  const [before, after] = [text.slice(Math.max(0, at - REACH), at), text.slice(at, at + REACH)]
+  const [before, after] = [
+    text.slice(Math.max(0, at - MAX_SENTENCE_DISTANCE), at),
+    text.slice(at, at + MAX_SENTENCE_DISTANCE),
+  ]
   if (isCode) {
     const lines = `${before.split('\n').slice(-2).join('\n')}${after.split('\n', 1)[0]}`
     return lines.match(/(?<!\S)(\/\/|#).*/g)?.join('\n') ?? ''

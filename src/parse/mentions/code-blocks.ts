@@ -1,6 +1,6 @@
 // Finds the mentions in a fenced code block. Most names in an example are made up, so only those that must be real
 // count: the imports of a script, and the commands, paths, flags and variables in a shell session or a folder tree.
-import { findCommands, findFlags, findIdentifiers, findPaths, type Found, shift } from './words.ts'
+import { findCommands, findFlags, findIdentifiers, findPaths, type Found, shiftOffsets } from './words.ts'
 
 const SCRIPT = /^(?:[cm]?[jt]sx?|javascript|typescript|vue|svelte|astro)$/
 const SHELL = /^(?:sh|bash|zsh|shell|shell-?session|console|terminal|powershell)$/
@@ -41,4 +41,6 @@ function findImports(code: string): Found[] {
 
 /** The environment variables that are set for a command. */
 const findVariables = (code: string): Found[] =>
-  [...code.matchAll(/(?<!\S)[A-Z][A-Z\d_]+(?==)/g)].flatMap(({ 0: name, index }) => shift(findIdentifiers(name), index))
+  [...code.matchAll(/(?<!\S)[A-Z][A-Z\d_]+(?==)/g)].flatMap(({ 0: name, index }) =>
+    shiftOffsets(findIdentifiers(name), index),
+  )

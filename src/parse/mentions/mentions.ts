@@ -29,11 +29,11 @@ export function readMentions(text: string): DocumentMentions {
   const markers = prose.flatMap((block) => findMarkedLines(block, blocks))
   const isMarked = (line: number) => markers.some(([first, last]) => first <= line && line <= last)
   // A line such as `Status: planned` makes its own section an aside.
-  const setAside = new Set(
+  const sectionsWithAsideStatus = new Set(
     prose.filter((block) => isAsideStatus(block.text)).map(({ headings }) => headings.join('\n')),
   )
   const asides = new Set(
-    blocks.filter(({ headings }) => headings.some(isAsideHeading) || setAside.has(headings.join('\n'))),
+    blocks.filter(({ headings }) => headings.some(isAsideHeading) || sectionsWithAsideStatus.has(headings.join('\n'))),
   )
   return {
     mentions: blocks.flatMap((block) => readBlock(block, asides.has(block))).filter(({ line }) => !isMarked(line)),

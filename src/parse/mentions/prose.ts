@@ -1,6 +1,6 @@
 // Finds the mentions in a paragraph, heading or table row. It uses regular expressions, because markdown-it 15.0 gives
 // no positions within a block (`Token.map` holds only lines).
-import { findCommands, findFlags, findIdentifiers, findPaths, type Found, isFileName, shift } from './words.ts'
+import { findCommands, findFlags, findIdentifiers, findPaths, type Found, isFileName, shiftOffsets } from './words.ts'
 
 const CODE_SPAN = /(?<![`\\])(`{1,3})(?!`)([^]{1,500}?)(?<!`)\1(?!`)/g
 const COMMENT = /<!--[^]*?(?:-->|$)|\{\/\*[^]*?(?:\*\/\}|$)/g
@@ -30,7 +30,7 @@ export function findInProse(written: string): Found[] {
   const shown = withoutCode.replace(COMMENT, (comment) => comment.replace(/[^\n]/g, '\0'))
   const { links, rest } = findLinks(shown)
   const names = [
-    ...spans.flatMap(({ code, at }) => (shown[at] === '\0' ? [] : shift(findInCodeSpan(code), at))),
+    ...spans.flatMap(({ code, at }) => (shown[at] === '\0' ? [] : shiftOffsets(findInCodeSpan(code), at))),
     // Outside code, `and/or` and `Node.js` are words. Only a file in a folder is taken for a path.
     ...findPaths(rest.replace(/[[\]]/g, ' ')).filter(({ text }) => text.includes('/') && isFileName(text)),
   ]

@@ -7,7 +7,7 @@ export interface Found extends Pick<Mention, 'kind' | 'text' | 'owner' | 'isElse
   label?: { text: string; at: number }
 }
 
-export const shift = (found: Found[], by: number): Found[] => found.map((one) => ({ ...one, at: one.at + by }))
+export const shiftOffsets = (found: Found[], by: number): Found[] => found.map((one) => ({ ...one, at: one.at + by }))
 
 /** Brackets within a word belong to it, as in `app/(shop)/[id]/page.tsx`. */
 const WORD = /[^\s"'`“”‘’,;|=]{1,300}/g

@@ -129,14 +129,14 @@ export function findIndentedTests(text: string, extension: string, syntax: Regio
 
 function readLines(text: string, extension: string, syntax: Region[]): Line[] {
   const comments = findComments(text, extension, syntax)
-  const inward = comments.filter(({ from }) => /^(["']|\/[/*]!)/.test(text.slice(from, from + 3)))
-  const withOutward = blankOut(text, inward).split('\n')
+  const innerDocs = comments.filter(({ from }) => /^(["']|\/[/*]!)/.test(text.slice(from, from + 3)))
+  const withoutInnerDocs = blankOut(text, innerDocs).split('\n')
   const withoutStrings = blankOut(text, findStrings(text, syntax), '\0').split('\n')
   return blankOut(text, comments)
     .split('\n')
     .map((line, at) => {
       const code = withoutStrings[at]!.startsWith('\0') ? '' : line.trim().slice(0, MAX_LINE_LENGTH)
-      return { code, indent: line.search(/\S/), isComment: !line.trim() && Boolean(withOutward[at]!.trim()) }
+      return { code, indent: line.search(/\S/), isComment: !line.trim() && Boolean(withoutInnerDocs[at]!.trim()) }
     })
 }
 

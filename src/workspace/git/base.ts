@@ -1,7 +1,7 @@
 // The commit that a branch is compared with.
 import { ContextiaError } from '../../model/error.ts'
 import { didYouMean } from '../../model/wording.ts'
-import { ask, demand } from './run.ts'
+import { tryGit, runGit } from './run.ts'
 
 /**
  * The refs to try as the default branch. A CI checkout has no `origin/HEAD` and no local branches, but GitHub Actions
@@ -16,7 +16,7 @@ export const FETCH_HISTORY =
   "This is a shallow clone. Run: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'. In GitHub Actions, check out with fetch-depth: 0."
 
 const findCommit = (root: string, ref: string): string | undefined =>
-  ref.startsWith('-') ? undefined : ask(root, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`)
+  ref.startsWith('-') ? undefined : tryGit(root, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`)
 
 export interface Base {
   /** The ref that was given, or the default branch, or a remote's newer copy of either. */
@@ -25,19 +25,25 @@ export interface Base {
 }
 
 const isAncestor = (root: string, older: string, newer: string): boolean =>
-  older !== newer && ask(root, 'merge-base', '--is-ancestor', older, newer) === ''
+  older !== newer && tryGit(root, 'merge-base', '--is-ancestor', older, newer) === ''
 
 /**
  * The merge base of HEAD and `ref`. A local branch that has not been pulled is behind its remote copy, and would make
  * other people's commits look like this branch's. So a remote copy is used if its merge base is later.
  */
 function findMergeBase(root: string, ref: string): Base | undefined {
-  const commit = ref.startsWith('-') ? undefined : ask(root, 'merge-base', `${ref}^{commit}`, 'HEAD')
+  const commit = ref.startsWith('-') ? undefined : tryGit(root, 'merge-base', `${ref}^{commit}`, 'HEAD')
   if (!commit || /^(origin\/|HEAD|[\da-f]{40})/.test(ref)) return commit ? { ref, commit } : undefined
-  const copies = ask(root, 'for-each-ref', '--format=%(refname:short)', `--contains=${commit}`, `refs/remotes/*/${ref}`)
+  const copies = tryGit(
+    root,
+    'for-each-ref',
+    '--format=%(refname:short)',
+    `--contains=${commit}`,
+    `refs/remotes/*/${ref}`,
+  )
   return (copies ? copies.split('\n') : []).reduce<Base>(
     (base, copy) => {
-      const later = ask(root, 'merge-base', copy, 'HEAD')
+      const later = tryGit(root, 'merge-base', copy, 'HEAD')
       return later && isAncestor(root, base.commit, later) ? { ref: copy, commit: later } : base
     },
     { ref, commit },
@@ -49,7 +55,7 @@ function findDefaultBase(root: string): Base | undefined {
     const base = findMergeBase(root, ref)
     if (!base) continue
     // In a fork, `origin` is the user's own copy and is often behind, so `upstream` is used if its merge base is later.
-    const name = ref === 'origin/HEAD' ? ask(root, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD') : undefined
+    const name = ref === 'origin/HEAD' ? tryGit(root, 'symbolic-ref', '--short', 'refs/remotes/origin/HEAD') : undefined
     const upstream = name && findMergeBase(root, name.replace('origin/', 'upstream/'))
     return upstream && isAncestor(root, base.commit, upstream.commit) ? upstream : base
   }
@@ -60,7 +66,7 @@ function findDefaultBase(root: string): Base | undefined {
 export function requireBase(root: string, ref: string | undefined): Base {
   const base = ref === undefined ? findDefaultBase(root) : findMergeBase(root, ref)
   if (base) return base
-  const isShallow = demand(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true'
+  const isShallow = runGit(root, ['rev-parse', '--is-shallow-repository']).toString().trim() === 'true'
   const fail = (cause: string, advice: string): never => {
     throw new ContextiaError(`${cause} ${isShallow ? FETCH_HISTORY : advice}`)
   }
@@ -81,6 +87,6 @@ export function requireBase(root: string, ref: string | undefined): Base {
  * Like `requireBase`, but with no `ref` and no default branch it returns HEAD, or undefined before the first commit.
  */
 export function findBase(root: string, ref: string | undefined): string | undefined {
-  demand(root, ['rev-parse', '--show-toplevel'])
+  runGit(root, ['rev-parse', '--show-toplevel'])
   return ref === undefined ? (findDefaultBase(root)?.commit ?? findCommit(root, 'HEAD')) : requireBase(root, ref).commit
 }

@@ -5,7 +5,7 @@ import { isMarkdown } from '../../model/artifact.ts'
 import { decode } from '../../parse/encoding.ts'
 import { readIfThere, statIfThere } from '../disk.ts'
 import { listMissing, readBlobs } from './objects.ts'
-import { demand, demandLines, findTop } from './run.ts'
+import { runGit, runGitLines, findCheckoutTop } from './run.ts'
 
 export interface BranchFile {
   /** Relative to the folder that was asked for. */
@@ -19,22 +19,24 @@ export interface BranchFile {
  * has it on the disk. None outside a repository. Nothing is fetched, and it throws if git can't list the files.
  */
 export function readAcrossBranches(root: string, folders: string[]): BranchFile[] {
-  if (!findTop(root)) return []
+  if (!findCheckoutTop(root)) return []
   return [...readCommitted(root, folders), ...readWorktrees(root, folders)]
 }
 
 function readCommitted(root: string, folders: string[]): BranchFile[] {
-  const tips = demandLines(root, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes'])
+  const tips = runGitLines(root, ['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes'])
   const names = tips.flatMap((tip) => folders.map((folder) => `${tip}:./${folder}`))
-  const found = demandLines(root, ['cat-file', '--batch-check=%(objectname)'], names)
+  const found = runGitLines(root, ['cat-file', '--batch-check=%(objectname)'], names)
   const trees = [...new Set(found.filter((line) => !line.includes(' ')))]
   if (trees.length === 0) return []
 
   // Most branches share most files, so each tree is listed as a diff against the one before. That reads no file
   // contents.
-  const [emptyTree] = demandLines(root, ['hash-object', '-t', 'tree', '--stdin'])
+  const [emptyTree] = runGitLines(root, ['hash-object', '-t', 'tree', '--stdin'])
   const input = trees.map((tree, at) => `${trees[at - 1] ?? emptyTree} ${tree}\n`).join('')
-  const diff = demand(findTop(root)!, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], { input }).toString()
+  const diff = runGit(findCheckoutTop(root)!, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], {
+    input,
+  }).toString()
   const blobs = [...diff.matchAll(/:\d+ 100\d+ \w+ (\w+) \w\0([^\0]+)\0/g)]
     .map(([, id, path]) => ({ id: id!, path: path! }))
     .filter(({ path }) => isMarkdown(path))
@@ -46,8 +48,8 @@ function readCommitted(root: string, folders: string[]): BranchFile[] {
 }
 
 function readWorktrees(root: string, folders: string[]): BranchFile[] {
-  const [prefix = ''] = demandLines(root, ['rev-parse', '--show-prefix'])
-  return demandLines(root, ['worktree', 'list', '--porcelain'])
+  const [prefix = ''] = runGitLines(root, ['rev-parse', '--show-prefix'])
+  return runGitLines(root, ['worktree', 'list', '--porcelain'])
     .flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? [])
     .flatMap((top) => folders.map((folder) => join(top, prefix, folder)))
     .filter((folder) => statIfThere(folder)?.isDirectory())

@@ -6,7 +6,7 @@ import { byCodeUnit } from '../../model/order.ts'
 import type { Change } from '../../model/paths.ts'
 import { type Hunk, parsePatch } from '../../parse/patch.ts'
 import { findBase } from './base.ts'
-import { ask, createRelativizer, demand, spawnGit, toFields } from './run.ts'
+import { tryGit, createRelativizer, runGit, spawnGit, toFields } from './run.ts'
 
 /**
  * The files changed since this branch left `ref`: committed, staged, unstaged or untracked. Deleted files count too.
@@ -16,13 +16,13 @@ export const changedFiles = (root: string, ref?: string): string[] => filesChang
 /** The files changed since the commit `base`, or all without one. It looks below the root and in `outerFolders`. */
 export function filesChangedSince(root: string, base: string | undefined, outerFolders: string[] = []): string[] {
   const relativize = createRelativizer(root)
-  const inRepository = outerFolders.filter((folder) => ask(root, 'ls-files', '--error-unmatch', '--', folder))
+  const inRepository = outerFolders.filter((folder) => tryGit(root, 'ls-files', '--error-unmatch', '--', folder))
   const within = ['--', '.', ...inRepository]
   const diff = ['diff', '--name-only', '-z', '--no-relative', '--no-renames']
   const files = [
-    demand(root, [...diff, '--cached', ...(base ? [base] : []), ...within]),
-    demand(root, [...diff, ...within]),
-    demand(root, ['ls-files', '-z', '--full-name', '--others', '--exclude-standard', ...within]),
+    runGit(root, [...diff, '--cached', ...(base ? [base] : []), ...within]),
+    runGit(root, [...diff, ...within]),
+    runGit(root, ['ls-files', '-z', '--full-name', '--others', '--exclude-standard', ...within]),
   ]
     .flatMap(toFields)
     .map(relativize)
@@ -42,7 +42,7 @@ export const PATCH_OPTIONS = [
  */
 export function changedHunks(root: string, ref?: string): Map<string, Hunk[]> {
   const base = findBase(root, ref)
-  const hunks = parsePatch(base ? demand(root, ['diff', ...PATCH_OPTIONS, '--no-renames', base, '--']).toString() : '')
+  const hunks = parsePatch(base ? runGit(root, ['diff', ...PATCH_OPTIONS, '--no-renames', base, '--']).toString() : '')
   const whole: Hunk = { span: [0, Infinity], oldSpan: [0, 0], removed: [], added: [] }
   return new Map(filesChangedSince(root, base).map((name) => [name, hunks.get(name) ?? [whole]]))
 }
@@ -50,7 +50,7 @@ export function changedHunks(root: string, ref?: string): Map<string, Hunk[]> {
 /** The files that git detects as renamed between a commit and the disk. */
 export function movedFiles(root: string, commit: string): Change[] {
   // git detects renames only among tracked files, so the untracked ones are added to a temporary copy of the index.
-  const index = resolve(root, demand(root, ['rev-parse', '--git-path', 'index']).toString().trim())
+  const index = resolve(root, runGit(root, ['rev-parse', '--git-path', 'index']).toString().trim())
   const scratch = mkdtempSync(join(tmpdir(), 'contextia-'))
   try {
     const env = { GIT_INDEX_FILE: join(scratch, 'index') }
@@ -58,7 +58,7 @@ export function movedFiles(root: string, commit: string): Change[] {
     spawnGit(root, ['add', '--intent-to-add', '--ignore-errors', '.'], { env })
 
     const diff = ['diff', '--name-status', '-z', '--relative', '--find-renames', '-l0', '--diff-filter=R', commit, '--']
-    const fields = toFields(demand(root, diff, { env }))
+    const fields = toFields(runGit(root, diff, { env }))
     return fields.flatMap((from, at) => (at % 3 === 1 ? { from, to: fields[at + 1]! } : []))
   } finally {
     rmSync(scratch, { recursive: true, force: true })

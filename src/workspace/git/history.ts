@@ -3,7 +3,7 @@ import type { Commit } from '../../rank/co-change.ts'
 import type { Files } from '../files.ts'
 import type { Project } from '../project.ts'
 import { openSearchCache } from '../search-cache.ts'
-import { ask, spawnGit } from './run.ts'
+import { tryGit, spawnGit } from './run.ts'
 
 // Both limits are guesses.
 const MAX_COMMITS = 2000
@@ -44,7 +44,7 @@ const LOG = [
 ]
 
 function readCommits(root: string, readAt: number): Commit[] {
-  const head = ask(root, 'rev-parse', '--is-shallow-repository', 'HEAD')
+  const head = tryGit(root, 'rev-parse', '--is-shallow-repository', 'HEAD')
   if (!head) return []
   const cache = openSearchCache<Log>(root, 'search-history')
   const last = cache.get(head)

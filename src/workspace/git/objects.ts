@@ -2,12 +2,12 @@
 import { ContextiaError } from '../../model/error.ts'
 import { listSome } from '../../model/wording.ts'
 import { decode } from '../../parse/encoding.ts'
-import { ask, createRelativizer, demand, demandLines, NOT_FETCHED, toFields } from './run.ts'
+import { tryGit, createRelativizer, runGit, runGitLines, NOT_FETCHED, toFields } from './run.ts'
 
 /** The contents of a commit's files by root-relative path, for the paths that `isWanted` accepts. */
 export function readCommit(root: string, commit: string, isWanted: (file: string) => boolean): Map<string, Buffer> {
   const relativize = createRelativizer(root)
-  const blobs = toFields(demand(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).flatMap((row) => {
+  const blobs = toFields(runGit(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).flatMap((row) => {
     const [, id, path] = /^100\d+ blob (\w+)\t(.*)/s.exec(row) ?? []
     const file = path && relativize(path)
     return file && isWanted(file) ? { id: id!, file } : []
@@ -35,7 +35,7 @@ export function readCommit(root: string, commit: string, isWanted: (file: string
 /** The IDs of the objects below these trees that a partial clone has not fetched. */
 export const listMissing = (root: string, trees: string[]): Set<string> =>
   new Set(
-    demandLines(root, ['rev-list', '--objects', '--missing=print', '--stdin'], trees).flatMap((line) =>
+    runGitLines(root, ['rev-list', '--objects', '--missing=print', '--stdin'], trees).flatMap((line) =>
       line.startsWith('?') ? line.slice(1) : [],
     ),
   )
@@ -43,7 +43,7 @@ export const listMissing = (root: string, trees: string[]): Set<string> =>
 /** Reads blobs by ID, or by another name that git accepts. A blob that the clone lacks gives undefined. */
 export function readBlobs(root: string, names: string[]): (Buffer | undefined)[] {
   const input = names.map((name) => `${name}\n`).join('')
-  const batch = demand(root, ['cat-file', '--batch=%(objectsize)'], { input })
+  const batch = runGit(root, ['cat-file', '--batch=%(objectsize)'], { input })
   let next = 0
   return names.map(() => {
     const start = batch.indexOf('\n', next) + 1
@@ -55,7 +55,7 @@ export function readBlobs(root: string, names: string[]): (Buffer | undefined)[]
 
 /** The base, "ours" and "theirs" versions of a file that has a merge conflict. Each may be missing. */
 export function readConflictStages(root: string, file: string): (string | undefined)[] {
-  if (!ask(root, 'ls-files', '--unmerged', '--', file)) return []
+  if (!tryGit(root, 'ls-files', '--unmerged', '--', file)) return []
   const names = [1, 2, 3].map((stage) => `:${stage}:./${file}`)
   return readBlobs(root, names).map((bytes) => bytes && decode(bytes))
 }

@@ -5,7 +5,7 @@ import { extensionsOf } from '../../parse/languages.ts'
 import { parsePatch } from '../../parse/patch.ts'
 import { addsDependency, findRemovedNames, type RemovedName } from '../../parse/removed-names.ts'
 import { movedFiles, PATCH_OPTIONS } from './changes.ts'
-import { demand, spawnGit, toFields } from './run.ts'
+import { runGit, spawnGit, toFields } from './run.ts'
 
 export interface Removed {
   /** `to` is missing for a file that was deleted. */
@@ -52,7 +52,7 @@ const LINES = [...PATCH_OPTIONS, '--patch', '--diff-filter=DMR', '--', ...PATHSP
 
 /** Newest first. `range` is as for `git log`. A first commit is left out, since it takes nothing away. */
 export function listSteps(root: string, range: string[], ...paths: string[]): Required<Step>[] {
-  const log = demand(root, [
+  const log = runGit(root, [
     'log',
     '--no-show-signature',
     '--min-parents=1',
@@ -82,10 +82,10 @@ function parseLines(patch: string): Omit<Removed, 'files'> {
 
 /** What the uncommitted changes have removed. */
 export function readUncommitted(root: string, head: string): Removal {
-  const changes = toFields(demand(root, ['diff', '--name-status', '-z', '--relative', '--no-renames', head, '--']))
+  const changes = toFields(runGit(root, ['diff', '--name-status', '-z', '--relative', '--no-renames', head, '--']))
   const deleted = changes.filter((_, at) => at % 2 === 1 && changes[at - 1] === 'D')
   const moves = new Map((deleted.length > 0 ? movedFiles(root, head) : []).map(({ from, to }) => [from, to]))
-  const patch = changes.length > 0 ? demand(root, [...SKIP_LARGE_FILES, 'diff', head, '--no-renames', ...LINES]) : ''
+  const patch = changes.length > 0 ? runGit(root, [...SKIP_LARGE_FILES, 'diff', head, '--no-renames', ...LINES]) : ''
   return {
     parent: head,
     files: deleted.map((file) => (moves.has(file) ? [file, moves.get(file)] : [file])),
@@ -136,12 +136,12 @@ export function readRemovals(
   const diffNames = createDiffer(root, ['--find-renames', ...NAMES])
   const diffLines = createDiffer(root, ['--find-renames', ...LINES])
   // Without file contents, git can still detect the files that moved unchanged.
-  const diffPlainly = createDiffer(root, ['--find-renames=100%', ...NAMES])
+  const diffExactRenames = createDiffer(root, ['--find-renames=100%', ...NAMES])
   for (let done = 0; done < missing.length; done += BATCH) {
     onBatch(done, missing.length)
     const batch = missing.slice(done, done + BATCH)
     const [withMoves, lines] = [new Map(diffNames(batch)), new Map(diffLines(batch))]
-    const plain = new Map(diffPlainly(batch.filter(({ commit }) => !withMoves.has(commit.id))))
+    const plain = new Map(diffExactRenames(batch.filter(({ commit }) => !withMoves.has(commit.id))))
     for (const { id } of batch.map(({ commit }) => commit)) {
       const removed = {
         files: parseFiles(withMoves.get(id) ?? plain.get(id) ?? ''),

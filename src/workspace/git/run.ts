@@ -30,7 +30,7 @@ export const spawnGit = (
   })
 
 /** Runs git and returns its trimmed output, or undefined if it fails. */
-export function ask(root: string, ...args: string[]): string | undefined {
+export function tryGit(root: string, ...args: string[]): string | undefined {
   const { status, stdout } = spawnGit(root, args)
   return status === 0 ? stdout.toString().trim() : undefined
 }
@@ -40,7 +40,7 @@ export const NOT_FETCHED = 'Contextia fetches nothing.'
 /**
  * Runs git and returns its output. If it fails, throws with all of git's message, whose advice follows the first line.
  */
-export function demand(...[root, args, options]: Parameters<typeof spawnGit>): Buffer {
+export function runGit(...[root, args, options]: Parameters<typeof spawnGit>): Buffer {
   const { error, status, stdout, stderr } = spawnGit(root, args, options)
   if (error) throw new ContextiaError(`This needs git, which could not be run: ${error.message}`)
   if (status === 0) return stdout
@@ -51,7 +51,7 @@ export function demand(...[root, args, options]: Parameters<typeof spawnGit>): B
     .slice(0, MAX_MESSAGE_LENGTH)
   const failure = `git ${args.find((arg) => !/^-|=/.test(arg))} failed: ${said}`
   // git translates its messages, so a partial clone is recognised by its config instead.
-  const isPartial = ask(root, 'config', '--get-regexp', '^remote\\..*\\.promisor$', 'true') !== undefined
+  const isPartial = tryGit(root, 'config', '--get-regexp', '^remote\\..*\\.promisor$', 'true') !== undefined
   throw new ContextiaError(
     isPartial
       ? `${failure}. This is a partial clone, and ${NOT_FETCHED} A clone without --filter has all files.`
@@ -60,8 +60,8 @@ export function demand(...[root, args, options]: Parameters<typeof spawnGit>): B
 }
 
 /** Runs git with `lines` as its input, and returns the lines of its output. */
-export const demandLines = (root: string, args: string[], lines: string[] = []): string[] =>
-  demand(root, args, { input: lines.map((line) => `${line}\n`).join('') })
+export const runGitLines = (root: string, args: string[], lines: string[] = []): string[] =>
+  runGit(root, args, { input: lines.map((line) => `${line}\n`).join('') })
     .toString()
     .split('\n')
     .filter(Boolean)
@@ -72,19 +72,19 @@ export const toFields = (output: Buffer): string[] => output.toString().normaliz
 /**
  * The top folder of the checkout that holds a path. It does not run git, which may be missing or distrust the folder.
  */
-export const findTop = (path: string): string | undefined =>
+export const findCheckoutTop = (path: string): string | undefined =>
   [...foldersUpFrom(realPath(path))].find((folder) => existsSync(join(folder, '.git')))
 
 /** The `.git` folder that all worktrees of a repository share. */
 export const findCommonFolder = (top: string): string | undefined =>
-  ask(top, 'rev-parse', '--path-format=absolute', '--git-common-dir')
+  tryGit(top, 'rev-parse', '--path-format=absolute', '--git-common-dir')
 
 /** Undefined without git, outside a repository, and on a detached HEAD. */
 export const currentBranch = (root: string): string | undefined =>
-  ask(root, 'symbolic-ref', '--quiet', 'HEAD')?.replace(/^refs\/heads\//, '')
+  tryGit(root, 'symbolic-ref', '--quiet', 'HEAD')?.replace(/^refs\/heads\//, '')
 
 /** Returns a function that makes a path relative to the project's root instead of the top of the repository. */
 export function createRelativizer(root: string): (path: string) => string {
-  const prefix = demand(root, ['rev-parse', '--show-prefix']).toString().trim().normalize()
+  const prefix = runGit(root, ['rev-parse', '--show-prefix']).toString().trim().normalize()
   return (path) => (prefix ? posix.relative(`/${prefix}`, `/${path}`) + (path.endsWith('/') ? '/' : '') : path)
 }

@@ -34,7 +34,7 @@ function row(position: number, kind: Kind): HTMLElement {
 /**
  * The list of all tasks or files that have a bundle: those whose bundle can't be written first, and then the fullest.
  */
-function owners(kind: Kind, step: number, none: string): HTMLElement {
+function bundleList(kind: Kind, step: number, none: string): HTMLElement {
   function sizeOf(position: number): number {
     const { name, size, budget } = bundleOf(position, kind)
     return name ? size : budget + 1
@@ -44,11 +44,11 @@ function owners(kind: Kind, step: number, none: string): HTMLElement {
   return positions.length > 0 ? list(positions, (at) => row(at, kind), step) : h('p.muted', none)
 }
 
-export const taskList = (step: number): HTMLElement => owners('taskBundle', step, 'No task is open.')
+export const taskList = (step: number): HTMLElement => bundleList('taskBundle', step, 'No task is open.')
 
 export const bundlesPage = (): Child[] => [
   buildFailureNotice(),
   panel('Open tasks', 'The fullest first', taskList(15)),
-  panel('Files', 'The fullest first', owners('fileBundle', 15, 'No file has a bundle.')),
+  panel('Files', 'The fullest first', bundleList('fileBundle', 15, 'No file has a bundle.')),
   bundlePanel(data.overview, 'What every agent reads first'),
 ]

@@ -43,7 +43,7 @@ const count = (all: CodeAndTests[], side: Side) => all.filter((one) => one[side]
  * without sections uses its items, and one without either counts as a whole. At equal coverage, a spec comes before a
  * plain document.
  */
-function measure(coverage: SpecCoverage): number[] {
+function sortKeysOf(coverage: SpecCoverage): number[] {
   const levels = [partsOf(coverage, 'section'), partsOf(coverage, 'item'), [coverage]].filter(({ length }) => length)
   const shares = (side: Side) =>
     [0, 1, 2].map((at) => levels[at] ?? [coverage]).map((level) => count(level, side) / level.length)
@@ -51,7 +51,7 @@ function measure(coverage: SpecCoverage): number[] {
 }
 
 const sorted = data.coverage
-  .map((coverage) => ({ coverage, keys: measure(coverage) }))
+  .map((coverage) => ({ coverage, keys: sortKeysOf(coverage) }))
   .sort((a, b) => a.keys.reduce((order, key, at) => order || key - b.keys[at]!, 0))
   .map(({ coverage }) => coverage)
 

@@ -3,13 +3,13 @@ import { append, lazy } from '../../../model/maps.ts'
 import { data } from './page-data.ts'
 
 /** Edges with one label, from a subject to each of a set. Subjects that match the same `paths` share one set. */
-interface Fan {
+interface EdgeSet {
   others: Set<number>
   label: string
 }
 
-const fans = lazy(() => {
-  const [outgoing, incoming] = [new Map<number, Fan[]>(), new Map<number, Fan[]>()]
+const edgeSets = lazy(() => {
+  const [outgoing, incoming] = [new Map<number, EdgeSet[]>(), new Map<number, EdgeSet[]>()]
   function add(from: number[], to: number[], label: string): void {
     const [sources, targets] = [new Set(from), new Set(to)]
     for (const position of from) append(outgoing, position, { others: targets, label })
@@ -20,14 +20,14 @@ const fans = lazy(() => {
   return { outgoing, incoming }
 })
 
-const around = (position: number, all: Fan[] = []): number[] =>
+const around = (position: number, all: EdgeSet[] = []): number[] =>
   [...new Set(all.flatMap(({ others }) => [...others]))].filter((other) => other !== position).sort((a, b) => a - b)
 
-export const linkedBy = (position: number): number[] => around(position, fans().outgoing.get(position))
-export const linking = (position: number): number[] => around(position, fans().incoming.get(position))
+export const linkedBy = (position: number): number[] => around(position, edgeSets().outgoing.get(position))
+export const linking = (position: number): number[] => around(position, edgeSets().incoming.get(position))
 
 /** Empty if the first does not link the second. */
 export function labelOf(from: number, to: number): string {
-  const all = from === to ? [] : (fans().outgoing.get(from) ?? [])
+  const all = from === to ? [] : (edgeSets().outgoing.get(from) ?? [])
   return [...new Set(all.filter(({ others }) => others.has(to)).map(({ label }) => label))].join(', ')
 }
