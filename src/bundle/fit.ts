@@ -1,46 +1,52 @@
-// Gives out a bundle's room to the chosen artifacts, in the order that docs/output.md describes.
+// Fits the chosen artifacts to a bundle's budget. The numbered steps are those under "Fitting" in docs/output.md.
 import { spansOf } from '../model/spans.ts'
-import { escapeArtifactTags } from './artifact-text.ts'
+import { closingSize, nameOmitted } from './closing-line.ts'
 import { holds, leadOf, OMITTED, renderItem } from './item.ts'
 import type { RenderCache } from './render-cache.ts'
 import { createRoom, type Room, type Slot } from './room.ts'
-import type { Choice, Claim, Claimant, Rendering } from './types.ts'
+import type { Choice, Claim, Rendering } from './types.ts'
 
 export interface Fitted {
-  /** One for each choice, in their order. */
+  /** One for each choice, in the same order. */
   renderings: Rendering[]
-  /** The line about those omitted. */
+  /** The closing line, which names or counts the omitted items. */
   closing: string
   size: number
-  /** Which of the choices are required but have no room. If any are, the rest means nothing. */
+  /** The indexes of the required choices that don't fit. If there are any, the other fields must not be used. */
   overflow: number[]
 }
 
-/** Of the room that the place asked about leaves, what search may take before anything that is only linked. */
-const SEARCH_SHARE = 1 / 2
+/** The state that the steps of one fitting share. Throughout, `keep` is how much room must stay free. */
+interface Fitting {
+  room: Room
+  renderCache: RenderCache
+  /** The room at the start. */
+  size: number
+  /** Kept free for the closing line, until step 4 has written it. */
+  forClosing: number
+  /** Kept free from step 5 on, for the listings that follow the items. */
+  reserve: number
+}
 
-/** Of that same room, the most that conventions take. Measured on the cases in docs/search.md. */
+/** The most that conventions take of the room after step 4. Tuned on the cases in docs/search.md. */
 const CONVENTION_SHARE = { alone: 0.8, besideSpecs: 0.3 }
 
-/** Implicit links get what the declared ones leave. If those are too long to come whole anyway, they get this much. A guess. */
+/** The most that search results take of the room after the conventions, ahead of linked sections. A guess. */
+const SEARCH_SHARE = 1 / 2
+
+/** The share of the bundle that implicit links may take if the declared ones can't come whole anyway. A guess. */
 const MENTION_SHARE = 1 / 4
 
-/** What is held back from the last linked sections, so that the items before them can name their other headings. */
-const REST_SHARE = 1 / 10
-
-const countOmitted = (count: number): string => `[No room for ${count} more, which index.json names.]\n\n`
-
-/** The most that the closing line needs. */
-export const closingSize = (choices: Choice[], renderCache: RenderCache): number =>
-  renderCache.count(countOmitted(choices.length))
+/** The share of the bundle that linked sections leave free at first, for the lines that name what is left out. A guess. */
+const LEFT_OUT_SHARE = 1 / 10
 
 /**
- * `choices` come in priority order. Once all are named, `reserve` is kept free for what follows them.
+ * `choices` come in priority order. Once all of them are named, `reserve` is kept free for what follows them.
  *
  * @spec SPEC-BUDGET#fitting
  */
 export function fit(choices: Choice[], size: number, reserve: number, renderCache: RenderCache): Fitted {
-  if (!choices.some((choice) => isRanked(choice) || choice.claims.some(isByRank))) {
+  if (!choices.some((choice) => isRanked(choice) || choice.claims.some(isRankedClaim))) {
     const whole = choices.map((choice) => renderItem(choice, choice.asked, renderCache))
     const needed = whole.reduce((sum, rendering) => sum + rendering.size, 0)
     if (needed <= size - reserve) return { renderings: whole, closing: '', size: needed, overflow: [] }
@@ -48,147 +54,203 @@ export function fit(choices: Choice[], size: number, reserve: number, renderCach
   return shorten(choices, size, reserve, renderCache)
 }
 
-/** Only what ranks high enough of it is given, and it need not be named: a find of search, or a document of conventions. */
-export const isRanked = ({ reason, isBare, asked, sections }: Choice): boolean =>
-  reason === 'search' || (isBare === true && asked === 'sections' && sections.length === 0)
-
-/** A spec's requirement that matches a request is needed far more often than one more convention or title. */
-export const hasFoundSpecs = (choices: Choice[]): boolean =>
-  choices.some(({ artifact, claims }) => artifact.type === 'spec' && claims.some(({ by }) => by === 'search'))
-
-const isByRank = ({ by }: Claim): boolean => by === 'search' || by === 'convention'
-
-const isOmitted = ({ rendering }: Slot): boolean => rendering === OMITTED
-
 function shorten(choices: Choice[], size: number, reserve: number, renderCache: RenderCache): Fitted {
-  const slots = choices.map((choice): Slot => ({ choice, rendering: OMITTED }))
   const room = createRoom(size, renderCache)
+  const fitting: Fitting = { room, renderCache, size, reserve, forClosing: closingSize(choices, renderCache) }
+  const slots = choices.map((choice): Slot => ({ choice, rendering: OMITTED }))
+  const ranked = slots.filter(({ choice }) => isRanked(choice))
   const declared = slots.filter(({ choice }) => !isRanked(choice))
-  const [required, core, others] = ['required', 'core', undefined].map((pin) =>
-    declared.filter(({ choice }) => choice.pin === pin),
-  ) as [Slot[], Slot[], Slot[]]
-  const forClosing = closingSize(choices, renderCache)
+  const pinnedAs = (pin: Choice['pin']) => declared.filter(({ choice }) => choice.pin === pin)
+  const [required, core, others] = [pinnedAs('required'), pinnedAs('core'), pinnedAs(undefined)]
 
-  const sizeAt = (group: Slot[], depth?: 'meta') =>
-    group.reduce((sum, { choice }) => sum + renderItem(choice, depth ?? choice.asked, renderCache).size, 0)
-  const raiseAll = (group: Slot[], keep: number, depth?: 'meta') =>
-    sizeAt(group, depth) <= room.left - keep &&
-    group.every((slot) => room.raiseTo(slot, depth ?? slot.choice.asked, keep))
-
-  const overflow = required
-    .filter((slot) => !room.raiseTo(slot, slot.choice.asked, required.length < declared.length ? forClosing : 0))
-    .map((slot) => slots.indexOf(slot))
-  if (!raiseAll(core, others.length > 0 ? forClosing : 0)) {
-    for (const slot of core) room.raiseTo(slot, 'meta', forClosing)
-    serveClaims(room, core, ['place', 'header', 'link'], forClosing)
-    // A task that is cut anyway leaves some room to name what it links.
-    deepen(room, core, forClosing, Math.max(forClosing, Math.min(sizeAt(others, 'meta'), size / 4)), renderCache)
-  }
-
-  servePlace(room, others, forClosing, renderCache)
-  serveClaims(room, others, ['header'], forClosing)
-  for (const slot of others) if (!isOmitted(slot)) nameRest(room, slot, forClosing)
-  const unnamed = others.filter(isOmitted)
-  if (!raiseAll(unnamed, core.some(isOmitted) ? forClosing : 0, 'meta')) {
-    for (const slot of unnamed) if (!room.raiseTo(slot, 'meta', forClosing)) break
-  }
-  const closing = nameOmitted(declared.filter(isOmitted), room.left, renderCache)
-  room.left -= closing ? renderCache.count(closing) : 0
+  const overflow = addRequired(fitting, required, required.length < declared.length)
+  addTaskAndIdentity(fitting, core, others)
+  addSectionsAskedAbout(fitting, others)
+  nameOtherItems(fitting, others, core.some(isOmitted))
+  const closing = addClosingLine(fitting, declared.filter(isOmitted))
 
   const named = others.filter((slot) => !isOmitted(slot))
-  const searched = [...named, ...slots.filter(({ choice }) => isRanked(choice))]
-  const conventionShare = CONVENTION_SHARE[hasFoundSpecs(choices) ? 'besideSpecs' : 'alone']
-  serveClaims(room, searched, ['convention'], reserve + (room.left - reserve) * (1 - conventionShare))
-  const hasDeclaredText = named.some(({ choice }) => choice.asked !== 'meta')
-  if (hasDeclaredText) serveClaims(room, searched, ['search'], reserve + (room.left - reserve) * (1 - SEARCH_SHARE))
-  const mentioned = named.filter(({ choice }) => choice.reason === 'mention')
-  const firstMention = mentioned[0]?.choice.distance ?? Infinity
-  const nearer = named.filter(({ choice }) => choice.distance < firstMention)
-  const further = named.filter((slot) => slot.choice.reason !== 'mention' && slot.choice.distance >= firstMention)
-  serveClaims(room, nearer, ['link'], reserve + size * REST_SHARE)
-  if (mentioned.length > 0) {
-    const owed = sizeAt(nearer) - nearer.reduce((sum, { rendering }) => sum + rendering.size, 0)
-    const keep = owed <= room.left - reserve ? reserve + owed : Math.max(reserve, room.left - size * MENTION_SHARE)
-    serveClaims(room, mentioned, ['link'], keep)
-    for (const slot of mentioned) room.raiseTo(slot, slot.choice.asked, keep)
+  const groups = groupAroundImplicitLinks(named)
+  addBestMatches(fitting, named, ranked, hasFoundSpecs(choices))
+  addLinkedSections(fitting, named, groups)
+  for (const group of [groups.nearer, [...groups.implicit, ...groups.further]]) {
+    addPartsOfLongSections(fitting, group, reserve, reserve)
+    addOpenings(fitting, group, reserve)
+    raiseToAskedDepth(fitting, group, reserve, reserve)
   }
-  serveClaims(room, further, ['link'], reserve + size * REST_SHARE)
+  addFurtherMatches(fitting, [...named, ...ranked])
+
+  const renderings = slots.map(({ rendering }) => rendering)
+  return { renderings, closing, size: size - room.left, overflow: overflow.map((slot) => slots.indexOf(slot)) }
+}
+
+/** 1. Required artifacts, whole. Returns those that don't fit. */
+function addRequired({ room, forClosing }: Fitting, required: Slot[], hasOtherItems: boolean): Slot[] {
+  return required.filter((slot) => !room.raiseTo(slot, slot.choice.asked, hasOtherItems ? forClosing : 0))
+}
+
+/** 2. The task and the identity: whole if they fit, and otherwise shortened by the same steps as the other items. */
+function addTaskAndIdentity(fitting: Fitting, core: Slot[], others: Slot[]): void {
+  const { room, forClosing, size } = fitting
+  if (raiseAllOrNone(fitting, core, others.length > 0 ? forClosing : 0)) return
+  for (const slot of core) room.raiseTo(slot, 'meta', forClosing)
+  serveClaims(room, core, ['place', 'header', 'link'], forClosing)
+  // A task that is cut anyway leaves up to a quarter of the bundle for naming what it links.
+  const keepFromParts = Math.max(forClosing, Math.min(sizeAt(fitting, others, 'meta'), size / 4))
+  addPartsOfLongSections(fitting, core, forClosing, keepFromParts)
+  addOpenings(fitting, core, forClosing)
+  raiseToAskedDepth(fitting, core, forClosing, keepFromParts)
+}
+
+/** 3. In a live answer, the sections of the place asked about, and then those of the file's header. */
+function addSectionsAskedAbout({ room, renderCache, forClosing }: Fitting, slots: Slot[]): void {
+  serveClaims(room, slots, ['place'], forClosing)
+  // A section that was too long gets its first blocks, and a note with the lines of the rest.
+  for (const { slot, section } of claimsOf(slots, 'place')) {
+    if (!section || holds(slot.rendering.spans, section, renderCache.artifactTextOf(slot.choice.artifact))) continue
+    const isNamed = !isOmitted(slot) || room.raiseTo(slot, 'meta', forClosing)
+    if (isNamed && room.addRest(slot, forClosing, 'asked')) room.addStart(slot, section, forClosing)
+  }
+  serveClaims(room, slots, ['header'], forClosing)
+  for (const slot of slots) if (!isOmitted(slot)) nameLeftOut(room, slot, forClosing)
+}
+
+/** 4. Every other item, at `meta`. If even that is too much, the last ones stay omitted. */
+function nameOtherItems(fitting: Fitting, others: Slot[], needsClosingLine: boolean): void {
+  const { room, forClosing } = fitting
+  const unnamed = others.filter(isOmitted)
+  if (raiseAllOrNone(fitting, unnamed, needsClosingLine ? forClosing : 0, 'meta')) return
+  for (const slot of unnamed) if (!room.raiseTo(slot, 'meta', forClosing)) break
+}
+
+/** The end of step 4: takes room for the line that names the omitted items, and returns that line. */
+function addClosingLine({ room, renderCache }: Fitting, omitted: Slot[]): string {
+  const artifacts = omitted.map(({ choice }) => choice.artifact)
+  const closing = nameOmitted(artifacts, room.left, renderCache)
+  room.left -= closing ? renderCache.count(closing) : 0
+  return closing
+}
+
+/** 5. The best rules of the conventions, and then the best sections that search found, each within its share. */
+function addBestMatches({ room, reserve }: Fitting, named: Slot[], ranked: Slot[], hasSpecs: boolean): void {
+  const slots = [...named, ...ranked]
+  const allBut = (share: number) => reserve + (room.left - reserve) * (1 - share)
+  serveClaims(room, slots, ['convention'], allBut(CONVENTION_SHARE[hasSpecs ? 'besideSpecs' : 'alone']))
+  // With no linked text to compete with, search needs no share of its own, and is served in step 10.
+  if (named.some(({ choice }) => choice.asked !== 'meta')) serveClaims(room, slots, ['search'], allBut(SEARCH_SHARE))
+}
+
+/** The items of implicit links, and the other items that come before and after them by `distance`. */
+type Groups = Record<'nearer' | 'implicit' | 'further', Slot[]>
+
+function groupAroundImplicitLinks(slots: Slot[]): Groups {
+  const implicit = slots.filter(({ choice }) => choice.reason === 'mention')
+  const distance = implicit[0]?.choice.distance ?? Infinity
+  return {
+    nearer: slots.filter(({ choice }) => choice.distance < distance),
+    implicit,
+    further: slots.filter(({ choice }) => choice.reason !== 'mention' && choice.distance >= distance),
+  }
+}
+
+/** 6. Linked sections, each whole, and then `always_sections`. */
+function addLinkedSections(fitting: Fitting, named: Slot[], { nearer, implicit, further }: Groups): void {
+  const { room, reserve, size } = fitting
+  serveClaims(room, nearer, ['link'], reserve + size * LEFT_OUT_SHARE)
+  if (implicit.length > 0) addImplicitlyLinked(fitting, implicit, nearer)
+  serveClaims(room, further, ['link'], reserve + size * LEFT_OUT_SHARE)
+  // The room that was held back goes to the lines that name what is left out, and any remainder to more sections.
   for (const slot of named) if (slot.choice.sections.length > 0) room.addRest(slot, reserve, 'asked')
   for (const slot of named) if (slot.rendering.spans.length > 0) room.addRest(slot, reserve)
   serveClaims(room, [...nearer, ...further], ['link'], reserve)
-  deepen(room, nearer, reserve, reserve, renderCache)
-  deepen(room, [...mentioned, ...further], reserve, reserve, renderCache)
-  serveClaims(room, searched, ['search'], reserve)
-
-  return { renderings: slots.map(({ rendering }) => rendering), closing, size: size - room.left, overflow }
 }
 
-const nameRest = (room: Room, slot: Slot, keep: number): boolean =>
-  room.addRest(slot, keep) || room.addRest(slot, keep, 'asked')
+/** Implicit links leave the room that the nearer items still need, unless those can't come whole anyway. */
+function addImplicitlyLinked(fitting: Fitting, implicit: Slot[], nearer: Slot[]): void {
+  const { room, reserve, size } = fitting
+  const needed = sizeAt(fitting, nearer) - nearer.reduce((sum, { rendering }) => sum + rendering.size, 0)
+  const keep = needed <= room.left - reserve ? reserve + needed : Math.max(reserve, room.left - size * MENTION_SHARE)
+  serveClaims(room, implicit, ['link'], keep)
+  for (const slot of implicit) room.raiseTo(slot, slot.choice.asked, keep)
+}
 
-/** A section of the place that is too long gets its start, and the lines of the rest, before anything else gets room. */
-function servePlace(room: Room, slots: Slot[], keep: number, renderCache: RenderCache): void {
-  serveClaims(room, slots, ['place'], keep)
-  for (const { slot, section } of claimsOf(slots, 'place')) {
-    if (!section || holds(slot.rendering.spans, section, renderCache.artifactTextOf(slot.choice.artifact))) continue
-    const isNamed = !isOmitted(slot) || room.raiseTo(slot, 'meta', keep)
-    if (isNamed && room.addRest(slot, keep, 'asked')) room.addStart(slot, section, keep)
+/** 7. Parts of the linked sections that are too long to come whole. Adding a part must leave `keepFromParts` free. */
+function addPartsOfLongSections({ room }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
+  for (const slot of slots.filter(isShortened).filter(({ choice }) => choice.asked === 'sections')) {
+    if (nameLeftOut(room, slot, keep)) room.addParts(slot, keepFromParts)
   }
 }
 
-/** In the order in which they are served. */
-const claimsOf = (slots: Slot[], claimant: Claimant) =>
-  slots
-    .filter(({ choice: { asked } }) => claimant === 'search' || asked === 'full' || asked === 'sections')
-    .flatMap((slot) => slot.choice.claims.flatMap((claim) => (claim.by === claimant ? { slot, ...claim } : [])))
-    .sort((a, b) => a.order - b.order)
-
-/** Each claim is met whole or not at all. */
-function serveClaims(room: Room, slots: Slot[], claimants: Claimant[], keep: number): void {
-  for (const claimant of claimants) {
-    for (const { slot, section, parts } of claimsOf(slots, claimant)) {
-      if (section) room.addSpans(slot, parts ?? spansOf([section]), keep)
-      else room.raiseTo(slot, slot.choice.asked, keep)
-    }
-  }
-}
-
-/** Brings the items that are named nearer to the depth asked for, each step for all of them before the next. */
-function deepen(room: Room, slots: Slot[], keep: number, keepFromParts: number, renderCache: RenderCache): void {
-  const short = () => slots.filter((slot) => !isOmitted(slot) && slot.rendering.depth !== slot.choice.asked)
-  const holdsGuesses = ({ choice }: Slot) => choice.asked !== 'full' && choice.claims.some(isByRank)
-  const hasText = ({ rendering }: Slot) => rendering.spans.length > 0
-
-  // A linked section that is too long to come whole gets what parts of it fit, ahead of any opening text.
-  for (const slot of short().filter(({ choice }) => choice.asked === 'sections')) {
-    if (nameRest(room, slot, keep)) room.addParts(slot, keepFromParts)
-  }
+/** 8. Openings for the items that already have text or a note of what they leave out, and summaries for the others. */
+function addOpenings({ room, renderCache }: Fitting, slots: Slot[], keep: number): void {
   for (const slot of slots.filter((slot) => !isOmitted(slot) && slot.choice.asked !== 'meta')) {
-    if (hasText(slot) || slot.rendering.rest !== 'none') room.addSpans(slot, leadOf(slot.choice, renderCache), keep)
+    const { spans, rest } = slot.rendering
+    if (spans.length > 0 || rest !== 'none') room.addSpans(slot, leadOf(slot.choice, renderCache), keep)
     else room.raiseTo(slot, 'summary', keep)
   }
-  for (const slot of short().filter((one) => !holdsGuesses(one))) {
+}
+
+/** 9. Each item at the depth asked for. Those that don't fit name what they leave out, and get the parts that do. */
+function raiseToAskedDepth({ room }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
+  // Rendering such an item afresh at its depth would drop the sections that ranking has added.
+  const hasRankedSections = ({ choice }: Slot) => choice.asked !== 'full' && choice.claims.some(isRankedClaim)
+  for (const slot of slots.filter((slot) => isShortened(slot) && !hasRankedSections(slot))) {
     const { asked, artifact } = slot.choice
     if (room.raiseTo(slot, asked, keep) || asked !== 'full' || artifact.preset !== 'claude') continue
     // The narrowest Claude rule is often the longest, and the broader ones after it would take all of its room.
     room.addParts(slot, Math.max(keepFromParts, room.left / 2))
   }
-  for (const slot of slots) {
-    const { depth } = slot.rendering
-    if (depth === 'sections' || (depth !== 'omitted' && depth !== slot.choice.asked)) room.addRest(slot, keep)
-  }
-  for (const slot of short()) if (slot.choice.asked === 'full') room.addParts(slot, keepFromParts)
+  for (const slot of slots) if (slot.rendering.depth === 'sections' || isShortened(slot)) room.addRest(slot, keep)
+  for (const slot of slots.filter(isShortened)) if (slot.choice.asked === 'full') room.addParts(slot, keepFromParts)
 }
 
-function nameOmitted(omitted: Slot[], room: number, renderCache: RenderCache): string {
-  if (omitted.length === 0) return ''
-  let line = countOmitted(omitted.length)
-  for (let named = 1; named <= omitted.length; named++) {
-    const names = omitted.slice(0, named).map(({ choice: { artifact } }) => `${artifact.id} (${artifact.file})`)
-    const others = named < omitted.length ? `, and ${omitted.length - named} more, which index.json names` : ''
-    const longer = escapeArtifactTags(`[No room for ${names.join(', ')}${others}.]\n\n`)
-    if (renderCache.count(longer) > room) break
-    line = longer
+/** 10. With a query, further sections that search found. */
+function addFurtherMatches({ room, reserve }: Fitting, slots: Slot[]): void {
+  serveClaims(room, slots, ['search'], reserve)
+}
+
+/**
+ * Whether a choice is a search result or a document of conventions. Only its best-ranked sections are given, and if
+ * none of them fits, it is not named either.
+ */
+export const isRanked = ({ reason, isBare, asked, sections }: Choice): boolean =>
+  reason === 'search' || (isBare === true && asked === 'sections' && sections.length === 0)
+
+/** Whether search found a section of a spec. Conventions and titles then get less room, as they are needed less often. */
+export const hasFoundSpecs = (choices: Choice[]): boolean =>
+  choices.some(({ artifact, claims }) => artifact.type === 'spec' && claims.some(({ by }) => by === 'search'))
+
+const isRankedClaim = ({ by }: Claim): boolean => by === 'search' || by === 'convention'
+
+const isOmitted = ({ rendering }: Slot): boolean => rendering === OMITTED
+
+const isShortened = (slot: Slot): boolean => !isOmitted(slot) && slot.rendering.depth !== slot.choice.asked
+
+/** The total size of the items at `depth`, or at the depth that each was asked for. */
+const sizeAt = ({ renderCache }: Fitting, slots: Slot[], depth?: 'meta'): number =>
+  slots.reduce((sum, { choice }) => sum + renderItem(choice, depth ?? choice.asked, renderCache).size, 0)
+
+const raiseAllOrNone = (fitting: Fitting, slots: Slot[], keep: number, depth?: 'meta'): boolean =>
+  sizeAt(fitting, slots, depth) <= fitting.room.left - keep &&
+  slots.every((slot) => fitting.room.raiseTo(slot, depth ?? slot.choice.asked, keep))
+
+/** Adds the note of what an item leaves out: all of its other headings if they fit, or else only those asked for. */
+const nameLeftOut = (room: Room, slot: Slot, keep: number): boolean =>
+  room.addRest(slot, keep) || room.addRest(slot, keep, 'asked')
+
+/** The items' claims of one kind, in the order in which they are served. */
+const claimsOf = (slots: Slot[], kind: Claim['by']) =>
+  slots
+    .filter(({ choice: { asked } }) => kind === 'search' || asked === 'full' || asked === 'sections')
+    .flatMap((slot) => slot.choice.claims.flatMap((claim) => (claim.by === kind ? { slot, ...claim } : [])))
+    .sort((a, b) => a.order - b.order)
+
+/** Adds what the claims of these kinds ask for. Each claim is met whole or not at all. */
+function serveClaims(room: Room, slots: Slot[], kinds: Claim['by'][], keep: number): void {
+  for (const kind of kinds) {
+    for (const { slot, section, parts } of claimsOf(slots, kind)) {
+      if (section) room.addSpans(slot, parts ?? spansOf([section]), keep)
+      else room.raiseTo(slot, slot.choice.asked, keep)
+    }
   }
-  return line
 }

@@ -1,7 +1,7 @@
 // Whether what a bundle must hold fits its budget. A token is at least a byte, so text that fits by its bytes is
 // not counted, and most checks never load the tokenizer.
 import { assemble, type BundlePlan } from '../bundle/bundle.ts'
-import { closingSize } from '../bundle/fit.ts'
+import { closingSize } from '../bundle/closing-line.ts'
 import { listFolders } from '../bundle/folders.ts'
 import { renderItem } from '../bundle/item.ts'
 import { assembleOverview } from '../bundle/overview.ts'
