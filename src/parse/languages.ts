@@ -1,21 +1,25 @@
-// What a comment is in each language, and what hides one. A new language is a new row of LANGUAGES.
+// The comment and string syntax of each language. Strings matter because a comment marker inside one is not a comment.
+// A new language is a new row of LANGUAGES.
 
-/** A stretch of source that the lexer takes as one: a comment, a literal, or another language. */
+/** A kind of token that the lexer reads as a whole: a comment, a literal, or embedded code in another language. */
 export interface Region {
-  /** A regular expression without groups that capture. */
+  /** A regular expression for its start, without capture groups. */
   open: string
-  /** A regular expression for its end. Without one, the opening is all of it. */
+  /** A regular expression for its end. Without one, the match of `open` is the whole region. */
   close?: string | ((opening: string) => string)
-  /** What hides the end, such as a backslash and the next character. */
+  /** A regular expression for text in which `close` does not count, such as a backslash and the next character. */
   escape?: string
   kind?: 'comment' | 'docstring'
   oneLine?: true
   nests?: true
-  /** The extension of the language that it holds. */
+  /** For embedded code: gives the file extension of its language, from the text that opened the region. */
   holds?: (opening: string) => string
 }
 
-/** Scripts have their own lexer: whether `/` opens a regular expression depends on what came before. */
+/**
+ * JavaScript and TypeScript (`script`) have their own lexer, since whether `/` opens a regular expression depends on
+ * what came before.
+ */
 export type Syntax = Region[] | 'script'
 
 export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
@@ -24,7 +28,7 @@ const BACKSLASH = '\\\\[^]'
 const LINE_START = '(?<![^\\n])'
 const line = (open: string): Region => ({ open, close: '(?=\\n)', kind: 'comment' })
 const quoted = (quote: string): Region => ({ open: quote, close: quote, escape: BACKSLASH })
-const short = (quote: string): Region => ({ ...quoted(quote), oneLine: true })
+const oneLineString = (quote: string): Region => ({ ...quoted(quote), oneLine: true })
 const raw = (open: string, close: Region['close'] = open): Region => ({ open, close })
 const heredoc = (open: string): Region => raw(open, (opening) => `${LINE_START}[ \\t]*${/\w+/.exec(opening)![0]}\\b`)
 
@@ -35,17 +39,17 @@ const BLOCK: Region = { open: '/\\*', close: '\\*/', kind: 'comment' }
 const NESTED_BLOCK: Region = { ...BLOCK, nests: true }
 /** Only a whole character literal, since a lone quote may be a Rust lifetime or a digit separator. */
 const CHARACTER: Region = { open: "'(?:[^\\\\'\\n]{1,2}|\\\\.[^'\\n]{0,9})'" }
-const C_LIKE = [SLASHES, BLOCK, CHARACTER, short('"')]
+const C_LIKE = [SLASHES, BLOCK, CHARACTER, oneLineString('"')]
 
 const URL_VALUE: Region = { open: 'url\\((?![\\s"\'])', close: '\\)', oneLine: true }
-const CSS = [BLOCK, URL_VALUE, short('"'), short("'")]
+const CSS = [BLOCK, URL_VALUE, oneLineString('"'), oneLineString("'")]
 
 const element = (name: string, usual: string): Region => ({
   open: `<${name}(?=[\\s>])(?:"[^"]{0,999}"|'[^']{0,999}'|[^<>"']){0,999}(?<!/)>`,
   close: `</${name}`,
   holds(opening) {
     const [lang, type] = [/\slang=["']?(\w+)/, /\stype=["']?([\w/+-]+)/].map((form) => form.exec(opening)?.[1])
-    // Other types are data or templates.
+    // A `type` that is neither script nor CSS marks data or a template, which is not scanned.
     return lang?.replace('typescript', 'ts') ?? (!type || /(script|module|babel|jsx|css)$/.test(type) ? usual : '')
   },
 })
@@ -81,7 +85,12 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
   [
     'python',
     'py pyi',
-    [HASH, ...['"""', "'''"].map((quote): Region => ({ ...quoted(quote), kind: 'docstring' })), short('"'), short("'")],
+    [
+      HASH,
+      ...['"""', "'''"].map((quote): Region => ({ ...quoted(quote), kind: 'docstring' })),
+      oneLineString('"'),
+      oneLineString("'"),
+    ],
   ],
   ['go golang', 'go', [...C_LIKE, raw('`')]],
   [
@@ -100,7 +109,7 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
   [
     'swift',
     'swift',
-    [SLASHES, NESTED_BLOCK, raw('#{1,9}"', (opening) => `"${opening.slice(0, -1)}`), quoted('"""'), short('"')],
+    [SLASHES, NESTED_BLOCK, raw('#{1,9}"', (opening) => `"${opening.slice(0, -1)}`), quoted('"""'), oneLineString('"')],
   ],
   [
     'c cpp c++',
@@ -114,7 +123,7 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
     [
       { open: `${LINE_START}=begin`, close: '\\n=end', kind: 'comment' },
       heredoc('<<[~-]?["\']?[A-Z_]{1,99}'),
-      { ...short('/'), open: '(?=/)(?<=[(,=~] ?|\\b(?:when|if|unless) )/' },
+      { ...oneLineString('/'), open: '(?=/)(?<=[(,=~] ?|\\b(?:when|if|unless) )/' },
       ...['()', '[]', '{}'].map(percentLiteral),
       { open: '\\$[\'"]' },
       HASH,
@@ -158,7 +167,7 @@ const LANGUAGES: [names: string, extensions: string, syntax?: Syntax][] = [
       ),
     ],
   ],
-  ['toml', 'toml', [HASH, quoted('"""'), raw("'''"), short('"'), { ...raw("'"), oneLine: true }]],
+  ['toml', 'toml', [HASH, quoted('"""'), raw("'''"), oneLineString('"'), { ...raw("'"), oneLine: true }]],
   // Not scanned unless `comment_syntax` gives them a marker. Elixir has a `@spec` of its own.
   ['elixir', 'ex exs'],
   ['erlang', 'erl hrl'],
@@ -178,15 +187,15 @@ const SYNTAXES = new Map(
 export const extensionOf = (file: string): string =>
   file.slice(Math.max(file.lastIndexOf('.'), file.lastIndexOf('/')) + 1).toLowerCase()
 
-/** For a language name or an extension, as `comment_syntax` takes them. */
+/** The extensions for a key of `comment_syntax`, which is a language name or an extension. */
 export function extensionsOf(language: string): string[] {
   const row = LANGUAGES.find(([names]) => names.split(' ').includes(language.toLowerCase()))
   return row ? row[1].split(' ') : [extensionOf(language)]
 }
 
-/** `markers` adds a line-comment marker by extension. */
+/** The syntax for an extension. `markers` is the config's `comment_syntax`: extra line-comment markers by extension. */
 export function syntaxOf(extension: string, markers: Record<string, string> = {}): Syntax | undefined {
   const syntax = SYNTAXES.get(extension)
   if (syntax === 'script' || !Object.hasOwn(markers, extension)) return syntax
-  return [...(syntax ?? [short('"')]), line(escapeRegExp(markers[extension]!))]
+  return [...(syntax ?? [oneLineString('"')]), line(escapeRegExp(markers[extension]!))]
 }

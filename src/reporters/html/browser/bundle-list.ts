@@ -9,7 +9,7 @@ type Kind = 'taskBundle' | 'fileBundle'
 
 const bundleOf = (position: number, kind: Kind) => data.bundles[subject(position)[kind]!]!
 
-/** The bar has one slice for a type of artifact, not one for an item. */
+/** One bundle's row. Its bar has one slice for each type of artifact, not for each item. */
 function row(position: number, kind: Kind): HTMLElement {
   const bundle = bundleOf(position, kind)
   const name = h('span.name', link(position), ' ', h('span.muted', subject(position).title))
@@ -31,8 +31,10 @@ function row(position: number, kind: Kind): HTMLElement {
   )
 }
 
-/** Those that can't be written come first, and then the fullest. */
-function owners(kind: Kind, step: number, none: string): HTMLElement {
+/**
+ * The list of all tasks or files that have a bundle: those whose bundle can't be written first, and then the fullest.
+ */
+function bundleList(kind: Kind, step: number, none: string): HTMLElement {
   function sizeOf(position: number): number {
     const { name, size, budget } = bundleOf(position, kind)
     return name ? size : budget + 1
@@ -42,11 +44,11 @@ function owners(kind: Kind, step: number, none: string): HTMLElement {
   return positions.length > 0 ? list(positions, (at) => row(at, kind), step) : h('p.muted', none)
 }
 
-export const taskList = (step: number): HTMLElement => owners('taskBundle', step, 'No task is open.')
+export const taskList = (step: number): HTMLElement => bundleList('taskBundle', step, 'No task is open.')
 
 export const bundlesPage = (): Child[] => [
   buildFailureNotice(),
   panel('Open tasks', 'The fullest first', taskList(15)),
-  panel('Files', 'The fullest first', owners('fileBundle', 15, 'No file has a bundle.')),
+  panel('Files', 'The fullest first', bundleList('fileBundle', 15, 'No file has a bundle.')),
   bundlePanel(data.overview, 'What every agent reads first'),
 ]
