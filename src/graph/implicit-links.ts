@@ -68,6 +68,7 @@ export function createImplicitLinks(
   tree: Tree,
   sources: SourceReader,
   isWorthLinking: (file: string) => boolean,
+  onProgress?: (done: number, total: number, step: string) => void,
 ): Record<'implicitLinks' | 'citationsIn', ImplicitLinks> {
   const { resolve } = createMentionResolver(tree)
   const artifacts = lazy(() => new Map(graph.artifacts.map((artifact) => [artifact.file, artifact])))
@@ -126,7 +127,10 @@ export function createImplicitLinks(
   const textOf = memoize((file: string) => artifacts().get(file)?.body ?? tree.readText(file) ?? '')
   const declarers = lazy(() =>
     groupBy(
-      sources.files.flatMap((file) => (isTestPath(file) ? [] : sources.declaredIn(file))),
+      sources.files.flatMap((file, at, { length }) => {
+        onProgress?.(at + 1, length, 'Reading declarations')
+        return isTestPath(file) ? [] : sources.declaredIn(file)
+      }),
       String,
     ),
   )
@@ -136,7 +140,9 @@ export function createImplicitLinks(
     const symbols = isTestPath(file) || isSamplePath(file) ? [] : sources.declaredIn(file)
     const name = toNamePattern(file, symbols)
     asked++
-    for (const document of unread()) {
+    const documents = [...unread()]
+    for (const [at, document] of documents.entries()) {
+      onProgress?.(at + 1, documents.length, 'Reading documents')
       if (asked <= FEW_FILES && !name.test(textOf(document))) continue
       unread().delete(document)
       if (!isPlain(document) || isWorthLinking(document)) index(document)

@@ -15,6 +15,16 @@ export function foldersAbove(file: string): string[] {
   return folders
 }
 
+/** Some files, and every folder on the way to them. */
+export function withFolders(files: Iterable<string>): Set<string> {
+  const paths = new Set<string>()
+  for (const file of files) {
+    for (let path = file; path && !paths.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf('/'))))
+      paths.add(path)
+  }
+  return paths
+}
+
 /** A file's name without its extension. */
 export const stemOf = (file: string): string => file.slice(file.lastIndexOf('/') + 1).replace(/\.[^.]*$/, '')
 

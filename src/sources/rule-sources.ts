@@ -1,7 +1,7 @@
 // Finds the rules that a team has written for its agents and contributors, by the names of the project's files.
 import { CONTEXTIA_FOLDER, isMarkdown } from '../model/artifact.ts'
 import type { Source } from '../model/config.ts'
-import { foldersAbove, isWithin, parentOf, stemOf } from '../model/paths.ts'
+import { foldersAbove, isWithin, parentOf, stemOf, withFolders } from '../model/paths.ts'
 import { CLAUDE_RULES_FOLDER } from './claude.ts'
 import { conventionsPreset } from './conventions.ts'
 import { isInstructionFile } from './instructions.ts'
@@ -40,7 +40,7 @@ export function findRuleSources(files: string[]): Source[] {
  */
 function createGuideFinder(files: string[]): (page: string) => string | [] {
   const code = files.filter((file) => !/\.(md|markdown|mdx|mdc|txt|png|jpe?g|gif|svg)$|(^|\/)\.[^/]*$/i.test(file))
-  const codeFolders = new Set(code.flatMap(foldersAbove))
+  const codeFolders = withFolders(code.map((file) => parentOf(file).slice(0, -1)))
   // If the code has a `rules` folder, the project may be a linter, whose `docs/rules` documents the product.
   const implementsRules = [...codeFolders].some((folder) => /(^|\/)rules$/.test(folder))
   const isRulesFolder = (folder: string) =>

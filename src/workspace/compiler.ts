@@ -115,7 +115,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     const isWorthLinking = (file: string) =>
       weightOfFile(file, graph) >= DOCUMENT_WEIGHT && !isGenerated(tree.readDocument(file))
     const sources = createSourceReader(readNames, layout, config)
-    const { implicitLinks, citationsIn } = createImplicitLinks(graph, tree, sources, isWorthLinking)
+    const { implicitLinks, citationsIn } = createImplicitLinks(graph, tree, sources, isWorthLinking, options.onProgress)
     const declared: View = { graph, config, date: asOf && dayOf(asOf) }
     const emitted = config.implicitLinks ? { ...declared, implicitLinks } : declared
     const live = { ...declared, implicitLinks, date: declared.date ?? dayOf('today') }

@@ -4,7 +4,7 @@ import { type Artifact, CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import { LIMITS } from '../model/limits.ts'
 import { getOrCreate, lazy } from '../model/maps.ts'
 import type { DocumentMentions } from '../model/mention.ts'
-import { foldersAbove, parentOf } from '../model/paths.ts'
+import { foldersAbove, parentOf, withFolders } from '../model/paths.ts'
 import { opaqueDocument, parseDocument } from '../parse/artifact.ts'
 import { readMentions } from '../parse/mentions/mentions.ts'
 import { type Files, readText } from './files.ts'
@@ -19,7 +19,7 @@ const BUILT = /(^|\/)(node_modules|dist|\.git)(\/|$)/
 /** `markdown` parses outlines, and `mentions` what documents name. Nothing is read until it is asked for. */
 export function createTree(files: Files, layout: Layout, markdown: Parsing, mentions: Parsing): Tree {
   const locate = (file: string) => layout.actual.get(file) ?? file
-  const paths = lazy(() => new Set([...layout.files, ...layout.files.flatMap(foldersAbove)]))
+  const paths = lazy(() => withFolders(layout.files))
   const outer = lazy(() => readOuterGitignores(files))
   const submodules = lazy(() =>
     Array.from((readText(files, '.gitmodules') ?? '').matchAll(/^\s*path *= *(.*\S)/gm), ([, path]) => path),

@@ -7,7 +7,7 @@ import type { Tree } from '../../graph/mentions/tree.ts'
 import { isMarkdown } from '../../model/artifact.ts'
 import { lazy, memoize } from '../../model/maps.ts'
 import type { DeadMention, Mention, MentionKind } from '../../model/mention.ts'
-import { foldersAbove } from '../../model/paths.ts'
+import { withFolders } from '../../model/paths.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
 import type { BranchPast } from '../../workspace/past.ts'
 import { findInCode } from './code-search.ts'
@@ -58,7 +58,7 @@ function createAlreadyDeadTest(
   past: BranchPast,
   tree: Tree,
 ): (file: string, mention: Mention, target: string) => boolean {
-  const changed = new Set([...past.changed].flatMap((file) => [file, ...foldersAbove(file)]))
+  const changed = withFolders(past.changed)
   const oldNames = new Map(Array.from(past.moves, ([from, to]) => [to, from]))
   const deleted = [...past.changed].filter((file) => isMarkdown(file) && !tree.has(file))
   const resolver = lazy(() => createMentionResolver(past.project.tree))

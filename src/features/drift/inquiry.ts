@@ -4,7 +4,7 @@ import { createMentionResolver, isLiving, type MentionResolver } from '../../gra
 import type { Tree } from '../../graph/mentions/tree.ts'
 import { CONTEXTIA_FOLDER, isMarkdown } from '../../model/artifact.ts'
 import { lazy } from '../../model/maps.ts'
-import { foldersAbove, isWithin } from '../../model/paths.ts'
+import { isWithin, withFolders } from '../../model/paths.ts'
 import type { BranchPast } from '../../workspace/past.ts'
 import type { Progress, Project } from '../../workspace/project.ts'
 import { type History, indexHistory } from './history.ts'
@@ -34,7 +34,7 @@ export function openInquiry(project: Project, options: DriftOptions): Inquiry {
   const { paths, past, onProgress } = options
   const { graph } = project
   const repository = openRepository(project.root, past?.base.commit, onProgress)
-  const skipped = lazy(() => new Set(repository.skippedFiles().flatMap((file) => [file, ...foldersAbove(file)])))
+  const skipped = lazy(() => withFolders(repository.skippedFiles()))
   const tree: Tree = { ...project.tree, isLeftOut: (path) => project.tree.isLeftOut(path) || skipped().has(path) }
   const isAsked = (file: string) => paths?.some((path) => !path || isWithin(file, path)) ?? true
 

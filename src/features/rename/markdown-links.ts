@@ -10,7 +10,7 @@ import { percentDecode } from '../../graph/targets.ts'
 import { isMarkdown, type Section } from '../../model/artifact.ts'
 import { placeIn, type TextEdit } from '../../model/diagnostic.ts'
 import type { Mention } from '../../model/mention.ts'
-import { foldersAbove, parentOf } from '../../model/paths.ts'
+import { parentOf, withFolders } from '../../model/paths.ts'
 import { isGenerated } from '../../rank/standing.ts'
 import { fromRoot } from '../../workspace/disk.ts'
 import type { Project } from '../../workspace/project.ts'
@@ -37,7 +37,7 @@ export function rewriteMarkdownLinks(project: Project, renaming: Renaming): Text
 /** Finds the file or folder that a link leads to, whatever its anchor, as if `moves` had been made. */
 function createPathFinder(tree: Tree, moves: Names): (link: Mention, from: string) => Meaning {
   const files = tree.files.map((file) => renamePath(moves, file))
-  const paths = new Set([...files, ...files.flatMap(foldersAbove)])
+  const paths = withFolders(files)
   const { resolve } = createMentionResolver({ ...tree, has: (path) => paths.has(path) })
   return ({ text }, from) => {
     const { start, path } = splitAddress(text)

@@ -1,7 +1,7 @@
 // Which file or folder a path in a document means: from the document, from the root, or as the end of a longer path.
 import posix from 'node:path/posix'
 import { groupBy, lazy } from '../../model/maps.ts'
-import { foldersAbove, isOutside } from '../../model/paths.ts'
+import { foldersAbove, isOutside, withFolders } from '../../model/paths.ts'
 import { UNCHECKABLE, type Meaning } from './meaning.ts'
 import type { Tree } from './tree.ts'
 
@@ -12,7 +12,7 @@ const nameKey = (path: string): string => posix.basename(path).replace(/(?<=.)\.
 
 /** Returns a function that finds the files and folders whose path ends in a given one: `b/c.ts` finds `a/b/c.ts`. */
 export function indexEndings(files: Iterable<string>): (ending: string, isFolder?: boolean) => string[] {
-  const byName = lazy(() => groupBy(new Set([...files].flatMap((file) => [file, ...foldersAbove(file)])), nameKey))
+  const byName = lazy(() => groupBy(withFolders(files), nameKey))
   return (ending, isFolder) => {
     const namesakes = new Set([nameKey(ending), posix.basename(ending)].flatMap((key) => byName().get(key) ?? []))
     const endsSo = (path: string) => `/${path}`.endsWith(`/${ending}`)
