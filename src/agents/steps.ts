@@ -26,8 +26,11 @@ export const isChange = (step: Step): step is FileChange => 'after' in step
 
 const MAX_LINKS = 20
 
-/** Where a write to a file would land, even through a symlink whose target is yet to be made. */
-export function locate(root: string, file: string): string {
+/**
+ * The root-relative path that a write to `file` would reach, following symlinks, even one whose target does not exist
+ * yet.
+ */
+export function resolveWritePath(root: string, file: string): string {
   let path = realPath(join(root, file))
   for (let links = 0; links < MAX_LINKS && isSymlink(path); links++) {
     path = realPath(resolve(dirname(path), readlinkSync(path)))
@@ -39,13 +42,17 @@ const isSymlink = (path: string): boolean =>
   statIfThere(dirname(path))?.isDirectory() === true &&
   lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true
 
-export const isForeign = (file: string): boolean => isOutside(file) || /(^|\/)\.git(\/|$)/i.test(file)
+/** Whether a root-relative path lies outside the project, or inside `.git`. */
+export const isOutsideOrInGit = (file: string): boolean => isOutside(file) || /(^|\/)\.git(\/|$)/i.test(file)
 
-/** No step if the edit changes nothing but line ends, which git may have converted. `advice` follows a refusal. */
+/**
+ * Plans one edit, or none if only line ends would change, which git may have converted. If the edit is refused, the
+ * result is a conflict whose message ends with `advice`.
+ */
 export function planEdit(root: string, name: string, edit: FileEdit, advice = ''): Step[] {
   try {
-    const file = locate(root, name)
-    if (isForeign(file)) throw new EditRefusal('A symlink leads out of the project.')
+    const file = resolveWritePath(root, name)
+    if (isOutsideOrInGit(file)) throw new EditRefusal('A symlink leads out of the project.')
     const change = planChange(root, file, (before) => {
       const after = edit(before)
       return before !== undefined && after !== undefined && normalizeText(before) === normalizeText(after)

@@ -7,7 +7,7 @@ import { digest } from '../../model/digest.ts'
 import { isWithin } from '../../model/paths.ts'
 import { oneLine, plural } from '../../model/wording.ts'
 import { formatLineOf, toDiagnostics } from '../../reporters/drift.ts'
-import { ask } from '../../workspace/git/run.ts'
+import { tryGit } from '../../workspace/git/run.ts'
 import { loadPast } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
 import type { Conversation } from './conversation.ts'
@@ -38,7 +38,7 @@ export function noteTouched(conversation: Conversation, given: HookInput, change
   const memory = conversation.mainMemory()
   // The very command may have committed its change.
   const before = `HEAD~${command.match(/\bgit +commit\b/g)?.length ?? 0}`
-  const findBase = () => ask(conversation.root, 'rev-parse', '--verify', '--quiet', before)
+  const findBase = () => tryGit(conversation.root, 'rev-parse', '--verify', '--quiet', before)
   const base = valuesOf(memory, BASE).length > 0 ? undefined : conversation.inTime(findBase)
   memory.add([...(base ? [BASE + base] : []), ...files.map((file) => TOUCHED + oneLine(file))])
 }
@@ -51,7 +51,7 @@ export function describeOwnDrift(conversation: Conversation): string {
   let isFinished = false
   function search(project: Project, since: string): Findings {
     // After a rebase or a reset, that commit may have nothing in common with HEAD.
-    const isDue = project.config.hookDrift && ask(root, 'merge-base', since, 'HEAD')
+    const isDue = project.config.hookDrift && tryGit(root, 'merge-base', since, 'HEAD')
     return isDue ? findDrift(project, { past: loadPast(project, since) }) : { mentions: [], outdated: [] }
   }
   const text = conversation.withProject((project) => {

@@ -1,4 +1,4 @@
-import { applyBaseline, type CheckResult, summarize, toBaseline, withAlike } from '../../checks/baseline.ts'
+import { applyBaseline, type CheckResult, summarize, toBaseline, withPossiblyNew } from '../../checks/baseline.ts'
 import { type Code, findRuleCode, RULES, toPublicDiagnostic } from '../../checks/checks.ts'
 import { createChangeTest } from '../../features/changes.ts'
 import { mergeBaseline } from '../../features/merge.ts'
@@ -43,9 +43,9 @@ const FORMATS = {
     const summary = { ...summarize(result), ...countLinks(project) }
     return JSON.stringify({ diagnostics: result.diagnostics.map(toPublicDiagnostic), summary, results: run }, null, 2)
   },
-  sarif: ({ diagnostics }, { root }) => formatSarif(withAlike(diagnostics), root),
+  sarif: ({ diagnostics }, { root }) => formatSarif(withPossiblyNew(diagnostics), root),
   github: (result, project, run) =>
-    [...formatGithub(withAlike(result.diagnostics), project.root), conclude(result, project, run)].join('\n'),
+    [...formatGithub(withPossiblyNew(result.diagnostics), project.root), conclude(result, project, run)].join('\n'),
 } satisfies Record<string, (result: CheckResult, project: Project, run?: RunSummary) => string>
 
 export function run(flags: Flags): void {
@@ -70,7 +70,7 @@ export function run(flags: Flags): void {
   print(FORMATS[format](result, project, testRun?.summary))
   if (testRun && format === 'sarif') for (const line of describeStrays(testRun.summary)) warn(line)
   if (result.diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1
-  // Whoever is merging needs the findings too, so a conflict is told last.
+  // A conflict in a record is printed last instead of thrown, since whoever is merging needs the diagnostics too.
   for (const { error } of project.recordFaults) warn(error.message)
   if (project.recordFaults.length > 0) process.exitCode = 2
 }
