@@ -78,12 +78,13 @@ type ItemEntry = Omit<IndexItem, 'reason'> & { reason: LiveReason }
 
 function toIndexItem({ artifact, rendering: { depth, spans }, reason, via, sections, claims }: Item): ItemEntry {
   const item: ItemEntry = { id: artifact.id, depth, reason, via }
+  if (depth !== 'sections' && depth !== 'partial') return item
   const isHeld = (part: Span) => spans.some((span) => contains(span, part))
   const found = claims.flatMap(({ by, section, parts }) =>
     section && (parts ?? (by === 'search' ? [section.span] : undefined))?.every(isHeld) ? section : [],
   )
   const names = [...new Set([...sections, ...found].map(({ name }) => name).filter(Boolean))]
-  if (names.length > 0 && (depth === 'sections' || depth === 'partial')) item.sections = names
+  if (names.length > 0) item.sections = names
   return item
 }
 

@@ -65,6 +65,7 @@ export function sizeOfListings(listings: Listing[], max: number, renderCache: Re
 
 /** The lists grow by turns, so that a long one doesn't crowd out the others. */
 export function fitListings(all: Listing[], room: number, maxLines: number, renderCache: RenderCache): Printed[] {
+  if (all.every(({ entries }) => entries.length === 0)) return []
   const lists: { listing: Listing; shown: number }[] = []
   let [size, lines] = [0, 0]
   const take = (more: number, moreLines: number): boolean => {

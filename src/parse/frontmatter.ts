@@ -50,7 +50,9 @@ export function splitFrontmatter(text: string, only?: string[]): Frontmatter {
  * replaced by one that does nothing: `readYaml` parses the block, and keeps positions.
  */
 function cutBlock(lines: string[], closing: string): string[] {
-  const { matter } = grayMatter()(['---', ...lines].join('\n'), {
+  // It would copy the whole body several times, so it gets no more than the first line that could close the block.
+  const end = lines.findIndex((line) => line.startsWith(closing))
+  const { matter } = grayMatter()(['---', ...(end < 0 ? lines : lines.slice(0, end + 1))].join('\n'), {
     delimiters: ['---', closing],
     engines: { yaml: () => ({}) },
   })

@@ -73,11 +73,14 @@ function indexByTrigram(globs: string[]): GlobIndex {
   const uses = groupBy(globs.flatMap(trigramsIn), (trigram) => trigram)
   const byRarity = (a: string, b: string) => uses.get(a)!.length - uses.get(b)!.length
   const byTrigram = groupBy(entries, ({ glob }) => trigramsIn(glob).sort(byRarity)[0] ?? '')
-  return (file) =>
-    matching(
-      [...new Set(['', ...trigramsOf(file)])].flatMap((trigram) => byTrigram.get(trigram) ?? []),
-      file,
-    )
+  return (file) => {
+    const candidates = new Set(byTrigram.get(''))
+    for (let start = 0; start + 3 <= file.length; start++) {
+      const filed = byTrigram.get(file.slice(start, start + 3))
+      if (filed) for (const entry of filed) candidates.add(entry)
+    }
+    return matching([...candidates], file)
+  }
 }
 
 /** Every run of three characters: `loans` gives `loa`, `oan` and `ans`. */

@@ -5,6 +5,7 @@ import { wasWrittenSince } from '../emit/last-output.ts'
 import { lockFolder, type Unlock } from '../emit/lock.ts'
 import { keepBundles } from '../emit/reuse.ts'
 import type { BuildResult } from '../features/build-result.ts'
+import { lockfile } from '../model/libraries.ts'
 import { isOutside } from '../model/paths.ts'
 import { fromRoot, realPath } from '../workspace/disk.ts'
 import type { LoadedModule } from '../workspace/loaded-modules.ts'
@@ -81,7 +82,12 @@ export function openBuild({ root: given, outDir, failOn, emit }: ResolvedOptions
   const build: PluginBuild = {
     start: (willWrite = true) => thread.send('start', id, emit && willWrite),
     refresh,
-    check: (modules) => thread.call('check', id, modules).then(noteFolder),
+    async check(modules) {
+      const result = thread.call('check', id, modules)
+      // A lock is taken next. Its library loads now, while the bundler has to wait anyway.
+      if (emit) lockfile()
+      return noteFolder(await result)
+    },
     checkModule: (module) => thread.call('checkModule', id, module),
     listCleanFiles: () => thread.call('listCleanFiles', id),
     async write(fallback) {
