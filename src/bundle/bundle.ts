@@ -24,7 +24,7 @@ export interface BundlePlan {
   linesLeft?: (text: string) => number
 }
 
-/** The share of the budget for naming further sections. A title costs a tenth of a short section's text. */
+/** The share of the budget for naming further sections. A title costs a tenth of a short section's text. Guesses. */
 const FURTHER_SHARE = { alone: 1 / 4, besideSpecs: 1 / 10 }
 const MIN_FURTHER = 60
 
@@ -38,7 +38,7 @@ export function assemble(plan: BundlePlan, renderCache: RenderCache): Bundle {
   const fitted = fit(choices, room, reserve, renderCache)
   const items = choices
     .map((choice, index): Item => ({ ...choice, rendering: fitted.renderings[index]! }))
-    // What was ranked and had no room was never a part of the bundle. The list of further sections names it.
+    // A search result or convention without room is dropped, not listed as omitted. "Further sections" may name it.
     .filter((item) => !isRanked(item) || item.rendering.depth !== 'omitted')
     .sort(byReadingOrder)
   const body = [opening].concat(...items.map(({ rendering }) => rendering.pieces))
@@ -66,7 +66,7 @@ export const textOf = ({ content }: Bundle): string => content.join('')
 
 const MAX_HEADING_BYTES = 200
 
-/** A token is at least a byte, so this fits any budget. */
+/** A bundle's heading, cut to a length that fits the smallest budget, since a token is at least a byte. */
 export function openWith(heading: string): string {
   const bytes = Buffer.from(escapeArtifactTags(heading).replace(/\s+/g, ' '))
   const text = bytes.subarray(0, MAX_HEADING_BYTES).toString()

@@ -3,7 +3,7 @@ import { spansOf } from '../model/spans.ts'
 import { closingSize, nameOmitted } from './closing-line.ts'
 import { holds, leadOf, OMITTED, renderItem } from './item.ts'
 import type { RenderCache } from './render-cache.ts'
-import { createRoom, type Room, type Slot } from './room.ts'
+import { createAllocator, type Allocator, type Slot } from './allocator.ts'
 import type { Choice, Claim, Rendering } from './types.ts'
 
 export interface Fitted {
@@ -18,7 +18,7 @@ export interface Fitted {
 
 /** The state that the steps of one fitting share. Throughout, `keep` is how much room must stay free. */
 interface Fitting {
-  room: Room
+  allocator: Allocator
   renderCache: RenderCache
   /** The room at the start. */
   size: number
@@ -55,8 +55,8 @@ export function fit(choices: Choice[], size: number, reserve: number, renderCach
 }
 
 function shorten(choices: Choice[], size: number, reserve: number, renderCache: RenderCache): Fitted {
-  const room = createRoom(size, renderCache)
-  const fitting: Fitting = { room, renderCache, size, reserve, forClosing: closingSize(choices, renderCache) }
+  const allocator = createAllocator(size, renderCache)
+  const fitting: Fitting = { allocator, renderCache, size, reserve, forClosing: closingSize(choices, renderCache) }
   const slots = choices.map((choice): Slot => ({ choice, rendering: OMITTED }))
   const ranked = slots.filter(({ choice }) => isRanked(choice))
   const declared = slots.filter(({ choice }) => !isRanked(choice))
@@ -81,20 +81,20 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
   addFurtherMatches(fitting, [...named, ...ranked])
 
   const renderings = slots.map(({ rendering }) => rendering)
-  return { renderings, closing, size: size - room.left, overflow: overflow.map((slot) => slots.indexOf(slot)) }
+  return { renderings, closing, size: size - allocator.left, overflow: overflow.map((slot) => slots.indexOf(slot)) }
 }
 
 /** 1. Required artifacts, whole. Returns those that don't fit. */
-function addRequired({ room, forClosing }: Fitting, required: Slot[], hasOtherItems: boolean): Slot[] {
-  return required.filter((slot) => !room.raiseTo(slot, slot.choice.asked, hasOtherItems ? forClosing : 0))
+function addRequired({ allocator, forClosing }: Fitting, required: Slot[], hasOtherItems: boolean): Slot[] {
+  return required.filter((slot) => !allocator.raiseTo(slot, slot.choice.asked, hasOtherItems ? forClosing : 0))
 }
 
 /** 2. The task and the identity: whole if they fit, and otherwise shortened by the same steps as the other items. */
 function addTaskAndIdentity(fitting: Fitting, core: Slot[], others: Slot[]): void {
-  const { room, forClosing, size } = fitting
+  const { allocator, forClosing, size } = fitting
   if (raiseAllOrNone(fitting, core, others.length > 0 ? forClosing : 0)) return
-  for (const slot of core) room.raiseTo(slot, 'meta', forClosing)
-  serveClaims(room, core, ['place', 'header', 'link'], forClosing)
+  for (const slot of core) allocator.raiseTo(slot, 'meta', forClosing)
+  serveClaims(allocator, core, ['place', 'header', 'link'], forClosing)
   // A task that is cut anyway leaves up to a quarter of the bundle for naming what it links.
   const keepFromParts = Math.max(forClosing, Math.min(sizeAt(fitting, others, 'meta'), size / 4))
   addPartsOfLongSections(fitting, core, forClosing, keepFromParts)
@@ -103,41 +103,41 @@ function addTaskAndIdentity(fitting: Fitting, core: Slot[], others: Slot[]): voi
 }
 
 /** 3. In a live answer, the sections of the place asked about, and then those of the file's header. */
-function addSectionsAskedAbout({ room, renderCache, forClosing }: Fitting, slots: Slot[]): void {
-  serveClaims(room, slots, ['place'], forClosing)
+function addSectionsAskedAbout({ allocator, renderCache, forClosing }: Fitting, slots: Slot[]): void {
+  serveClaims(allocator, slots, ['place'], forClosing)
   // A section that was too long gets its first blocks, and a note with the lines of the rest.
   for (const { slot, section } of claimsOf(slots, 'place')) {
     if (!section || holds(slot.rendering.spans, section, renderCache.artifactTextOf(slot.choice.artifact))) continue
-    const isNamed = !isOmitted(slot) || room.raiseTo(slot, 'meta', forClosing)
-    if (isNamed && room.addRest(slot, forClosing, 'asked')) room.addStart(slot, section, forClosing)
+    const isNamed = !isOmitted(slot) || allocator.raiseTo(slot, 'meta', forClosing)
+    if (isNamed && allocator.addLeftOutNote(slot, forClosing, 'asked')) allocator.addStart(slot, section, forClosing)
   }
-  serveClaims(room, slots, ['header'], forClosing)
-  for (const slot of slots) if (!isOmitted(slot)) nameLeftOut(room, slot, forClosing)
+  serveClaims(allocator, slots, ['header'], forClosing)
+  for (const slot of slots) if (!isOmitted(slot)) nameLeftOut(allocator, slot, forClosing)
 }
 
 /** 4. Every other item, at `meta`. If even that is too much, the last ones stay omitted. */
 function nameOtherItems(fitting: Fitting, others: Slot[], needsClosingLine: boolean): void {
-  const { room, forClosing } = fitting
+  const { allocator, forClosing } = fitting
   const unnamed = others.filter(isOmitted)
   if (raiseAllOrNone(fitting, unnamed, needsClosingLine ? forClosing : 0, 'meta')) return
-  for (const slot of unnamed) if (!room.raiseTo(slot, 'meta', forClosing)) break
+  for (const slot of unnamed) if (!allocator.raiseTo(slot, 'meta', forClosing)) break
 }
 
 /** The end of step 4: takes room for the line that names the omitted items, and returns that line. */
-function addClosingLine({ room, renderCache }: Fitting, omitted: Slot[]): string {
+function addClosingLine({ allocator, renderCache }: Fitting, omitted: Slot[]): string {
   const artifacts = omitted.map(({ choice }) => choice.artifact)
-  const closing = nameOmitted(artifacts, room.left, renderCache)
-  room.left -= closing ? renderCache.count(closing) : 0
+  const closing = nameOmitted(artifacts, allocator.left, renderCache)
+  allocator.left -= closing ? renderCache.count(closing) : 0
   return closing
 }
 
 /** 5. The best rules of the conventions, and then the best sections that search found, each within its share. */
-function addBestMatches({ room, reserve }: Fitting, named: Slot[], ranked: Slot[], hasSpecs: boolean): void {
+function addBestMatches({ allocator, reserve }: Fitting, named: Slot[], ranked: Slot[], hasSpecs: boolean): void {
   const slots = [...named, ...ranked]
-  const allBut = (share: number) => reserve + (room.left - reserve) * (1 - share)
-  serveClaims(room, slots, ['convention'], allBut(CONVENTION_SHARE[hasSpecs ? 'besideSpecs' : 'alone']))
+  const allBut = (share: number) => reserve + (allocator.left - reserve) * (1 - share)
+  serveClaims(allocator, slots, ['convention'], allBut(CONVENTION_SHARE[hasSpecs ? 'besideSpecs' : 'alone']))
   // With no linked text to compete with, search needs no share of its own, and is served in step 10.
-  if (named.some(({ choice }) => choice.asked !== 'meta')) serveClaims(room, slots, ['search'], allBut(SEARCH_SHARE))
+  if (named.some(({ choice }) => choice.asked !== 'meta')) serveClaims(allocator, slots, ['search'], allBut(SEARCH_SHARE))
 }
 
 /** The items of implicit links, and the other items that come before and after them by `distance`. */
@@ -155,58 +155,58 @@ function groupAroundImplicitLinks(slots: Slot[]): Groups {
 
 /** 6. Linked sections, each whole, and then `always_sections`. */
 function addLinkedSections(fitting: Fitting, named: Slot[], { nearer, implicit, further }: Groups): void {
-  const { room, reserve, size } = fitting
-  serveClaims(room, nearer, ['link'], reserve + size * LEFT_OUT_SHARE)
+  const { allocator, reserve, size } = fitting
+  serveClaims(allocator, nearer, ['link'], reserve + size * LEFT_OUT_SHARE)
   if (implicit.length > 0) addImplicitlyLinked(fitting, implicit, nearer)
-  serveClaims(room, further, ['link'], reserve + size * LEFT_OUT_SHARE)
+  serveClaims(allocator, further, ['link'], reserve + size * LEFT_OUT_SHARE)
   // The room that was held back goes to the lines that name what is left out, and any remainder to more sections.
-  for (const slot of named) if (slot.choice.sections.length > 0) room.addRest(slot, reserve, 'asked')
-  for (const slot of named) if (slot.rendering.spans.length > 0) room.addRest(slot, reserve)
-  serveClaims(room, [...nearer, ...further], ['link'], reserve)
+  for (const slot of named) if (slot.choice.sections.length > 0) allocator.addLeftOutNote(slot, reserve, 'asked')
+  for (const slot of named) if (slot.rendering.spans.length > 0) allocator.addLeftOutNote(slot, reserve)
+  serveClaims(allocator, [...nearer, ...further], ['link'], reserve)
 }
 
 /** Implicit links leave the room that the nearer items still need, unless those can't come whole anyway. */
 function addImplicitlyLinked(fitting: Fitting, implicit: Slot[], nearer: Slot[]): void {
-  const { room, reserve, size } = fitting
+  const { allocator, reserve, size } = fitting
   const needed = sizeAt(fitting, nearer) - nearer.reduce((sum, { rendering }) => sum + rendering.size, 0)
-  const keep = needed <= room.left - reserve ? reserve + needed : Math.max(reserve, room.left - size * MENTION_SHARE)
-  serveClaims(room, implicit, ['link'], keep)
-  for (const slot of implicit) room.raiseTo(slot, slot.choice.asked, keep)
+  const keep = needed <= allocator.left - reserve ? reserve + needed : Math.max(reserve, allocator.left - size * MENTION_SHARE)
+  serveClaims(allocator, implicit, ['link'], keep)
+  for (const slot of implicit) allocator.raiseTo(slot, slot.choice.asked, keep)
 }
 
 /** 7. Parts of the linked sections that are too long to come whole. Adding a part must leave `keepFromParts` free. */
-function addPartsOfLongSections({ room }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
+function addPartsOfLongSections({ allocator }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
   for (const slot of slots.filter(isShortened).filter(({ choice }) => choice.asked === 'sections')) {
-    if (nameLeftOut(room, slot, keep)) room.addParts(slot, keepFromParts)
+    if (nameLeftOut(allocator, slot, keep)) allocator.addParts(slot, keepFromParts)
   }
 }
 
 /** 8. Openings for the items that already have text or a note of what they leave out, and summaries for the others. */
-function addOpenings({ room, renderCache }: Fitting, slots: Slot[], keep: number): void {
+function addOpenings({ allocator, renderCache }: Fitting, slots: Slot[], keep: number): void {
   for (const slot of slots.filter((slot) => !isOmitted(slot) && slot.choice.asked !== 'meta')) {
     const { spans, rest } = slot.rendering
-    if (spans.length > 0 || rest !== 'none') room.addSpans(slot, leadOf(slot.choice, renderCache), keep)
-    else room.raiseTo(slot, 'summary', keep)
+    if (spans.length > 0 || rest !== 'none') allocator.addSpans(slot, leadOf(slot.choice, renderCache), keep)
+    else allocator.raiseTo(slot, 'summary', keep)
   }
 }
 
 /** 9. Each item at the depth asked for. Those that don't fit name what they leave out, and get the parts that do. */
-function raiseToAskedDepth({ room }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
+function raiseToAskedDepth({ allocator }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
   // Rendering such an item afresh at its depth would drop the sections that ranking has added.
   const hasRankedSections = ({ choice }: Slot) => choice.asked !== 'full' && choice.claims.some(isRankedClaim)
   for (const slot of slots.filter((slot) => isShortened(slot) && !hasRankedSections(slot))) {
     const { asked, artifact } = slot.choice
-    if (room.raiseTo(slot, asked, keep) || asked !== 'full' || artifact.preset !== 'claude') continue
+    if (allocator.raiseTo(slot, asked, keep) || asked !== 'full' || artifact.preset !== 'claude') continue
     // The narrowest Claude rule is often the longest, and the broader ones after it would take all of its room.
-    room.addParts(slot, Math.max(keepFromParts, room.left / 2))
+    allocator.addParts(slot, Math.max(keepFromParts, allocator.left / 2))
   }
-  for (const slot of slots) if (slot.rendering.depth === 'sections' || isShortened(slot)) room.addRest(slot, keep)
-  for (const slot of slots.filter(isShortened)) if (slot.choice.asked === 'full') room.addParts(slot, keepFromParts)
+  for (const slot of slots) if (slot.rendering.depth === 'sections' || isShortened(slot)) allocator.addLeftOutNote(slot, keep)
+  for (const slot of slots.filter(isShortened)) if (slot.choice.asked === 'full') allocator.addParts(slot, keepFromParts)
 }
 
 /** 10. With a query, further sections that search found. */
-function addFurtherMatches({ room, reserve }: Fitting, slots: Slot[]): void {
-  serveClaims(room, slots, ['search'], reserve)
+function addFurtherMatches({ allocator, reserve }: Fitting, slots: Slot[]): void {
+  serveClaims(allocator, slots, ['search'], reserve)
 }
 
 /**
@@ -231,12 +231,12 @@ const sizeAt = ({ renderCache }: Fitting, slots: Slot[], depth?: 'meta'): number
   slots.reduce((sum, { choice }) => sum + renderItem(choice, depth ?? choice.asked, renderCache).size, 0)
 
 const raiseAllOrNone = (fitting: Fitting, slots: Slot[], keep: number, depth?: 'meta'): boolean =>
-  sizeAt(fitting, slots, depth) <= fitting.room.left - keep &&
-  slots.every((slot) => fitting.room.raiseTo(slot, depth ?? slot.choice.asked, keep))
+  sizeAt(fitting, slots, depth) <= fitting.allocator.left - keep &&
+  slots.every((slot) => fitting.allocator.raiseTo(slot, depth ?? slot.choice.asked, keep))
 
 /** Adds the note of what an item leaves out: all of its other headings if they fit, or else only those asked for. */
-const nameLeftOut = (room: Room, slot: Slot, keep: number): boolean =>
-  room.addRest(slot, keep) || room.addRest(slot, keep, 'asked')
+const nameLeftOut = (allocator: Allocator, slot: Slot, keep: number): boolean =>
+  allocator.addLeftOutNote(slot, keep) || allocator.addLeftOutNote(slot, keep, 'asked')
 
 /** The items' claims of one kind, in the order in which they are served. */
 const claimsOf = (slots: Slot[], kind: Claim['by']) =>
@@ -246,11 +246,11 @@ const claimsOf = (slots: Slot[], kind: Claim['by']) =>
     .sort((a, b) => a.order - b.order)
 
 /** Adds what the claims of these kinds ask for. Each claim is met whole or not at all. */
-function serveClaims(room: Room, slots: Slot[], kinds: Claim['by'][], keep: number): void {
+function serveClaims(allocator: Allocator, slots: Slot[], kinds: Claim['by'][], keep: number): void {
   for (const kind of kinds) {
     for (const { slot, section, parts } of claimsOf(slots, kind)) {
-      if (section) room.addSpans(slot, parts ?? spansOf([section]), keep)
-      else room.raiseTo(slot, slot.choice.asked, keep)
+      if (section) allocator.addSpans(slot, parts ?? spansOf([section]), keep)
+      else allocator.raiseTo(slot, slot.choice.asked, keep)
     }
   }
 }

@@ -10,6 +10,7 @@ import type { RuleHit, TitledHit } from './search-hits.ts'
 import type { Item } from './types.ts'
 
 const HEADING = 'Further sections, with their lines'
+/** In characters. A guess. */
 const MAX_TITLE_LENGTH = 80
 
 /** As many of the hits that `items` don't hold as fit in `maxSize`. `hits` are best first. */

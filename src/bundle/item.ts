@@ -1,4 +1,4 @@
-// One artifact at one depth, in its wrapper.
+// Renders one artifact at one depth, between its `<artifact>` tags.
 import { type Artifact, type Section, type Span, UNFOLLOWED_KEYS } from '../model/artifact.ts'
 import { getOrCreate, groupBy } from '../model/maps.ts'
 import type { Depth } from '../model/output.ts'
@@ -6,10 +6,10 @@ import { stemOf } from '../model/paths.ts'
 import { contains, mergeSpans, overlaps, spansOf } from '../model/spans.ts'
 import { listSome, oneLine } from '../model/wording.ts'
 import { type ArtifactText, CUT_MARK, escapeArtifactTags } from './artifact-text.ts'
-import { listRest } from './left-out.ts'
+import { describeLeftOut } from './left-out.ts'
 import { type ItemCache, measure, type RenderCache } from './render-cache.ts'
 import { openingOf, summaryOf } from './summary.ts'
-import type { Choice, Claimant, Rendering } from './types.ts'
+import type { Choice, ClaimKind, Rendering } from './types.ts'
 
 export const OMITTED: Rendering = {
   depth: 'omitted',
@@ -20,7 +20,7 @@ export const OMITTED: Rendering = {
   content: -1,
 }
 
-/** Why an item is there, in a word. A glob could name the file, and a path bundle's text never does. */
+/** The `via` attribute. It shows no glob, since that could name one file, and several files may share a bundle. */
 export function describeVia({ reason, via }: Choice): string {
   if (reason === 'path' || reason === 'annotation') return 'files'
   return via.at(-1) ?? reason
@@ -83,7 +83,7 @@ export function renderSpans(
     const head = renderHead(hidesTitle ? { ...described, title: artifact.file } : described, note, depth === 'full')
     const gaps = depth === 'full' ? [] : text.gaps(shown)
     const endsInCut = printed.length > 0 && gaps.at(-1)?.[1] === text.whole[1]
-    const marks = [endsInCut && CUT_MARK, rest !== 'none' && listRest(choice, gaps, rest)].filter(Boolean).join('\n')
+    const marks = [endsInCut && CUT_MARK, rest !== 'none' && describeLeftOut(choice, gaps, rest)].filter(Boolean).join('\n')
     // A mark right below a table or a list would be read as a part of it.
     const closing = marks ? [`${printed.length > 0 ? '\n' : ''}${marks}\n`] : []
     return {
@@ -101,7 +101,7 @@ export function renderSpans(
   return { ...body, depth, rest, pieces, size: measure(pieces, renderCache.count) }
 }
 
-/** Tells the sections of the place asked about, and those that are only a guess, from the others of the item. */
+/** The notes in an item's head that say which sections belong to the place asked about, and which search found. */
 function describeClaims(
   { claims, reason, asked, sections: linked }: Choice,
   spans: Span[],
@@ -109,8 +109,8 @@ function describeClaims(
 ): string[] {
   const list = (label: string, sections: Section[], max?: number) =>
     sections.length > 0 ? [`${label}: ${listSome([...new Set(sections.map(({ name }) => `#${name}`))], max)}`] : []
-  const claimedBy = (claimant: Claimant) =>
-    claims.flatMap(({ by, section }) => (by === claimant && section?.name ? section : []))
+  const claimedBy = (kind: ClaimKind) =>
+    claims.flatMap(({ by, section }) => (by === kind && section?.name ? section : []))
   const isDeclared = ({ span }: Section) => asked === 'full' || linked.some((other) => contains(other.span, span))
   const guesses =
     reason === 'search'

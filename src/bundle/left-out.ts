@@ -5,8 +5,9 @@ import { listSome } from '../model/wording.ts'
 import { escapeArtifactTags } from './artifact-text.ts'
 import type { Choice, Rendering } from './types.ts'
 
+/** How many left-out sections are listed with their line numbers. Guesses. */
 const MAX_ENTRIES_WITH_LINES = { none: 0, asked: 3, all: 12 }
-/** About two lines of a page. */
+/** In characters: about two lines of a page. A guess. */
 const MAX_NAMES_LENGTH = 320
 
 interface Stretch {
@@ -32,20 +33,20 @@ function listStretches({ headings }: Outline, gaps: Span[]): Stretch[] {
 }
 
 /** What was asked for and had no room comes with its lines, to be read from the source. Other headings are only named. */
-export function listRest(
+export function describeLeftOut(
   { artifact, asked, sections, claims }: Choice,
   gaps: Span[],
   which: Rendering['rest'],
 ): string {
   const { outline, bodyLine } = artifact
-  const owed = asked === 'sections' ? intersect(gaps, mergeSpans(sections.map(({ span }) => span))) : gaps
+  const missing = asked === 'sections' ? intersect(gaps, mergeSpans(sections.map(({ span }) => span))) : gaps
   const ofPlace = claims.flatMap(({ by, section }) => (by === 'place' && section ? [section.span] : []))
   const isOfPlace = ({ span }: Stretch) => Number(ofPlace.some((other) => overlaps(other, span)))
-  const withLines = listStretches(outline, owed)
+  const withLines = listStretches(outline, missing)
     .sort((a, b) => isOfPlace(b) - isOfPlace(a))
     .map(({ heading = 'more text', span }) => `${heading} (lines ${bodyLine + span[0]}-${bodyLine + span[1] - 1})`)
   const names = listStretches(outline, gaps).flatMap(({ heading, span }) =>
-    heading && !owed.some(([start]) => start === span[0]) && !owed.some((other) => contains(other, span))
+    heading && !missing.some(([start]) => start === span[0]) && !missing.some((other) => contains(other, span))
       ? heading
       : [],
   )

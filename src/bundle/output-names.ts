@@ -2,6 +2,7 @@ import { digest } from '../model/digest.ts'
 import { WINDOWS_DEVICE_NAME } from '../model/paths.ts'
 
 const ILLEGAL = /[<>:"/\\|?*\p{Cc}]|[. ]$/gu
+/** Common file systems allow 255 bytes in a name. The rest is for the suffix of an atomic write's draft. */
 const MAX_BYTES = 240
 
 const escapeChar = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`

@@ -12,13 +12,15 @@ import { selectAlwaysOn } from './select.ts'
 import { openTasks } from './task-bundle.ts'
 import type { Bundle, View } from './types.ts'
 
+/** Claude Code's documentation advises under 200 lines for a file that is always loaded. */
 export const MAX_INDEX_LINES = 200
-/** For the headings of the four lists, with a line each. */
+/** Kept free for the four closing lists: their headings, and one entry each. */
 const LINES_FOR_ROUTES = 20
+/** The share of the budget that those lists may take, and the most characters of a title in them. Guesses. */
 const ROUTES_SHARE = 0.4
 const MAX_TEXT = 160
 
-/** Tells only of what this project has. Where the bundles are not on disk, it gives the commands in their place. */
+/** Mentions tasks and files only if the project has bundles for them. Without bundles on disk, it names commands instead. */
 function renderOpening({ graph }: View, isBuilt: boolean): string {
   const hasTasks = openTasks(graph).length > 0
   const hasGoverned =
@@ -44,6 +46,7 @@ function renderOpening({ graph }: View, isBuilt: boolean): string {
   return `# Project context\n\n${where} are relative to the project's root.\n\n${lines.flatMap((line) => (line ? `- ${line}\n` : [])).join('')}\n`
 }
 
+/** Where index.md sends a reader: the bundle of each open task, and of each folder with rules of its own. */
 export interface Routes {
   tasks: Map<Artifact, string>
   areas: Area[]
@@ -64,7 +67,7 @@ function describePointer({ id, title, summary, triggers, url, path, file, verifi
 function listRoutes({ graph }: View, { tasks, areas, isUnbuilt }: Routes): Listing[] {
   const live = (type: string) =>
     graph.artifacts.filter((artifact) => artifact.type === type && !graph.isRetired(artifact))
-  /** As an OpenSpec change that is done, and that nobody has archived. */
+  /** Whether every checkbox of a task's plans is ticked, as in an OpenSpec change that is done but not archived. */
   function isTicked(task: Artifact): boolean {
     const plans = graph.workOf(task).filter(({ type }) => type === 'plan')
     const boxes = plans.flatMap(({ body }) => body.match(/(?<=^[ \t]*[-*] \[)[ x](?=\])/gim) ?? [])

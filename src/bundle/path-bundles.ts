@@ -12,6 +12,8 @@ import { type Focus, selectForFiles } from './select.ts'
 import type { Bundle, Choice, View } from './types.ts'
 
 const FOLDER_BUNDLE = '_folder.md'
+
+/** A folder with governing artifacts that its parent lacks. index.md lists these. */
 export interface Area {
   folder: string
   /** Its bundle; or, where only some of its files are governed, the folder of theirs. */
@@ -50,18 +52,18 @@ export function createKeyer(
   const settings = intern(JSON.stringify([config, date]))
   const own = (artifact: Artifact) =>
     `${renderCache.artifactTextOf(artifact).serial}${graph.isRetired(artifact) ? 'r' : ''}`
-  const family = (artifact: Artifact) => [artifact, ...(graph.isRetired(artifact) ? graph.successorsOf(artifact) : [])]
+  const withSuccessors = (artifact: Artifact) => [artifact, ...(graph.isRetired(artifact) ? graph.successorsOf(artifact) : [])]
   const describeLinks = (artifact: Artifact) =>
     graph
       .linksOf(artifact)
-      .map(({ to, section }) => `${family(to).map(own).join('>')}#${section?.name ?? ''}`)
+      .map(({ to, section }) => `${withSuccessors(to).map(own).join('>')}#${section?.name ?? ''}`)
       .join(' ')
 
   const signatures = new Map<Artifact, number>()
   const sign = (artifact: Artifact) =>
     getOrCreate(signatures, artifact, () =>
       intern(
-        family(artifact)
+        withSuccessors(artifact)
           .map((member) => `${own(member)} ${describeLinks(member)}`)
           .join('\n'),
       ),
@@ -141,7 +143,7 @@ export function assembleFor(file: string, view: View, renderCache: RenderCache):
   return { bundle, items: Int32Array.from(serials).sort().join() }
 }
 
-/** Another tool's rule for all Go files, say, would make an area of every folder that has one. */
+/** Whether an item is another tool's rule for a file type, such as all Go files. It would make an area of every folder. */
 const isForKindOfFile = ({ artifact, reason, via }: Choice): boolean =>
   artifact.preset !== undefined && reason === 'path' && /^\*\*\/[^/]*$/.test(via[0]!)
 

@@ -12,13 +12,14 @@ export interface RenderCache {
   /** How much of the first stretch of text a summary may hold. */
   summaryLimit: number
   artifactTextOf(artifact: Artifact): ArtifactText
+  /** Gives a new number each time. Such numbers stand for long texts in the keys of these caches. */
   nextSerial: () => number
   items: WeakMap<Artifact, ItemCache>
   summaries: WeakMap<Artifact, Span[]>
-  /** Path bundles, and short names for what they depend on, from one build to the next. */
+  /** The bundles of `paths/` by their keys, and the serial numbers in those keys. Both last from one build to the next. */
   bundles: PrunableMap<string, { bundle: Bundle; items: string }>
   signatures: PrunableMap<string, number>
-  /** Their entries in `index.json`. */
+  /** Each bundle's entry in `index.json`. */
   printed: WeakMap<Bundle, string>
   /** The folders of a list of files. */
   folders: WeakMap<string[], Folder[]>
@@ -31,6 +32,7 @@ export interface ItemCache {
   contents: Map<string, number>
 }
 
+/** A guess. */
 const SUMMARY_TOKENS = 200
 
 export type FindMarks = (artifact: Artifact) => Mark[]
@@ -76,6 +78,7 @@ export function measure(pieces: string[], count: Count): number {
   return open ? total + count(open) : total
 }
 
+/** The same length, at the usual four characters to a token. */
 const SUMMARY_CHARACTERS = 800
 
 /** For a reader whose limit is in characters rather than tokens. */

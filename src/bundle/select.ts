@@ -8,6 +8,7 @@ import { createSelection } from './selection.ts'
 import { findTaskFiles, type TaskFiles } from './task-files.ts'
 import type { Choice, InclusionReason, View } from './types.ts'
 
+/** A `distance` beyond that of any linked artifact. */
 const AFTER_ALL_LINKS = 3
 
 /** An artifact that is shown whole for its own sake, as the identity is. */
@@ -33,7 +34,7 @@ export interface Focus extends Edge {
 export function selectForFiles(view: View, files: string[], focus: Focus[] = []): Choice[] {
   const { add, addGovernors, takeReached, follow, finish } = createSelection(view)
   for (const { by, reason, ...edge } of focus) {
-    // A changed task or skill is itself the subject, and no pointer to one.
+    // A task or skill is usually only named. But if the question is about its own file, it is given in full.
     const asked = reason === 'place' && !edge.to.opaque ? { asked: view.config.defaultDepth } : {}
     add(edge, { reason, via: [], distance: 0, layer: 'semantic' }, { by, ...asked })
   }

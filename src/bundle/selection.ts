@@ -7,7 +7,7 @@ import { type Artifact, ARTIFACT_TYPES, KINDS, type Section } from '../model/art
 import type { AskedDepth, Config } from '../model/config.ts'
 import { byCodeUnit } from '../model/order.ts'
 import { breadthOf, chooseConventions, isConvention } from './conventions.ts'
-import type { Choice, Claimant, InclusionReason, Layer, View } from './types.ts'
+import type { Choice, ClaimKind, InclusionReason, Layer, View } from './types.ts'
 
 const PLACES = new Map(ARTIFACT_TYPES.map((type, place) => [type, place]))
 
@@ -32,7 +32,7 @@ export const isWanted = ({ type, always, required, file }: Artifact, config: Con
   !config.loadedFiles?.includes(file) &&
   (always || required || (type === 'norm' ? config.includeNorms : type !== 'decision' || config.includeDecisions))
 
-/** Named in a bundle, and opened on demand. */
+/** Whether a bundle only names an artifact, for the reader to open when it is needed. */
 export const isPointer = ({ type, opaque }: Artifact): boolean =>
   KINDS[type].pointer === true || opaque === true || type === 'task'
 
@@ -49,7 +49,7 @@ const AFTER_DECLARED = 0.75
 const MENTION_NOTES = { cited: 'a comment in this code cites it', named: 'it names this code' }
 
 interface AddOptions extends Pick<Partial<Choice>, 'asked' | 'pin' | 'note' | 'isBare'> {
-  by?: Claimant
+  by?: ClaimKind
 }
 
 export interface Selection {
@@ -74,7 +74,7 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
   let claimCount = 0
   let reached = new Set<Choice>()
 
-  function claim(choice: Choice, section: Section | undefined, by: Claimant, order = claimCount++): void {
+  function claim(choice: Choice, section: Section | undefined, by: ClaimKind, order = claimCount++): void {
     // A link to a whole artifact is met by raising its depth, after the sections that other links name.
     if (section ? claimed.has(section) : by === 'link') return
     choice.claims.push({ by, section, order })
@@ -107,7 +107,7 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
     } else if (to.type !== 'task' && inclusion.reason !== 'mention') reached.add(choice)
   }
 
-  /** They are served after the sections that links of the same distance name, and for a place with the file's header. */
+  /** Claims the `always_sections`. They get room after the linked sections of the same distance, or with the file's header. */
   function claimAlwaysSections(all: Choice[]): void {
     const lastOrder = new Map<number, number>()
     for (const { distance, claims } of all) {

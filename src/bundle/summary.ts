@@ -9,7 +9,7 @@ import { measure, type RenderCache } from './render-cache.ts'
 const DECISION_HEADING =
   /^[\d.\s*]*(?:the |our )?(?:decisions?(?: outcome| made)?|outcome|resolution|chosen option)[\s:*]*$/i
 const DECISION_LINE = /^[*_]*(?:decision|chosen option)[*_]*:/i
-/** A decision may take this many times the limit, if less of it would say nothing. */
+/** A decision may take this many times the limit, if a shorter part would be empty or end in a colon. A guess. */
 const DECISION_ALLOWANCE = 3
 
 /** The line at which the text before the first section ends. A heading above all the others is a title, not a section. */

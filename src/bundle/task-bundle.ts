@@ -8,15 +8,16 @@ import { selectForTask, type TaskSelection } from './select.ts'
 import { listTaskFiles } from './task-files.ts'
 import type { View } from './types.ts'
 
+/** The most files in the code map, and signatures for each. Guesses. */
 const MAX_MAPPED_FILES = 60
 const MAX_SIGNATURES = 8
-/** What `explore` has beyond the default budget. */
+/** The `explore` budget is a third larger than the default one, and the code map may take that difference. */
 const CODE_MAP_SHARE = 1 / 4
 
 export const openTasks = (graph: Graph): Artifact[] =>
   graph.artifacts.filter((artifact) => artifact.type === 'task' && !isClosed(artifact) && !graph.isRetired(artifact))
 
-/** Without `code`, the draft has no closing lists: enough to tell whether its items fit. */
+/** Without `code`, the plan has no closing lists: enough to tell whether its items fit. */
 export function planTask(view: View, task: Artifact, profile: Profile, code?: () => CodeGraph): BundlePlan {
   const selection = selectForTask(view, task, profile)
   const listings = code && profile !== 'focused' ? [listTaskFiles(view.graph, selection.files, selection.choices)] : []

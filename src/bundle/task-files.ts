@@ -8,10 +8,13 @@ import { listSome } from '../model/wording.ts'
 import type { Listing } from './listing.ts'
 import type { Choice } from './types.ts'
 
+// The limits here are guesses.
 const MAX_FILES = 40
 /** A task whose own `paths` hold no more files than this has picked them one by one. */
 const MAX_NAMED_FILES = 3
+/** The most lines and targets that are named for one file. */
 const MAX_PLACES = 4
+/** The most that the list may take of the bundle's text. */
 const MAX_SHARE = 1 / 5
 
 export interface TaskFiles {
@@ -33,7 +36,7 @@ export function findTaskFiles(graph: Graph, task: Artifact, linked: Choice[]): T
       isWhole || (section && sections.some(({ span }) => overlaps(span, section.span)))
     const all = graph.annotationsOf(artifact)
     const meant = all.filter(isMeant)
-    // Code that answers to the whole spec is the best lead only while none names the sections.
+    // If the task links sections, files that link the whole spec are listed only when no file links those sections.
     const byPaths = isWhole || meant.length === 0 ? graph.scopes.filesOf(artifact) : []
     return { annotations: meant.length > 0 ? meant : all.filter(({ section }) => !section), byPaths }
   })

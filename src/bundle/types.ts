@@ -4,7 +4,7 @@ import type { Artifact, Section, Span } from '../model/artifact.ts'
 import type { AskedDepth, Config } from '../model/config.ts'
 import type { Content, Depth, Reason } from '../model/output.ts'
 
-/** A graph as of one day; without a date nothing ages. */
+/** What bundles are made from. Without a `date`, nothing counts as expired or old. */
 export interface View {
   graph: Graph
   config: Config
@@ -19,17 +19,19 @@ export type Layer = 'working' | 'semantic' | 'episodic'
 /** Only a live answer holds an artifact because the place asked about lies in it, or because search found it. */
 export type LiveReason = Reason | 'place' | 'search'
 
-/** Who asks for a part of an artifact, in the order in which they are served. */
-export const CLAIMANTS = ['place', 'header', 'convention', 'link', 'search'] as const
-export type Claimant = (typeof CLAIMANTS)[number]
+/**
+ * Why a part of an artifact is wanted, in the order in which these get room: it belongs to the line or symbol asked
+ * about, or to that file's header; it is a rule from the team's conventions; a link names it; search found it.
+ */
+export type ClaimKind = 'place' | 'header' | 'convention' | 'link' | 'search'
 
-/** A request for room. Without a section, it is for the whole artifact. */
+/** A request that a bundle hold one section of an artifact, or without a section the whole artifact. */
 export interface Claim {
-  by: Claimant
+  by: ClaimKind
   section: Section | undefined
   /** For a convention: the lines of one rule, in place of its whole section. */
   parts?: Span[]
-  /** Among the claims of one claimant, the lowest is served first. */
+  /** Among the claims of one kind, the lowest is served first. */
   order: number
 }
 
@@ -42,23 +44,23 @@ export interface InclusionReason {
   layer: Layer
 }
 
-/** An artifact that belongs in a bundle, before the budget has had its say. */
+/** An artifact that belongs in a bundle, before it is shortened to fit the budget. */
 export interface Choice extends InclusionReason {
   artifact: Artifact
   asked: AskedDepth | 'sections'
-  /** Those that links name or that come with any link, even if another link asks for the whole. In the text's order. */
+  /** The sections that links name, and those of `always_sections`, in the text's order. Set even if the whole is asked for. */
   sections: Section[]
-  /** What is served before any summary. */
+  /** The parts that get room before any item gets its summary. */
   claims: Claim[]
   /** Its sections come without its opening text and its facts: the reader has those, or did not ask for the artifact. */
   isBare?: boolean
   /** Served before the rest: `required` is never shortened, `core` only if it must be. */
   pin?: 'required' | 'core' | undefined
-  /** A fact about the artifact that only the graph knows. */
+  /** Shown in the item's head, such as "superseded by DEC-2". */
   note?: string | undefined
 }
 
-/** One artifact at one depth, in its wrapper. */
+/** The text of one artifact at one depth, with its `<artifact>` tags. */
 export interface Rendering {
   depth: Depth
   /** The lines of the body that it holds, besides the headings above them. */
@@ -67,7 +69,7 @@ export interface Rendering {
   rest: 'none' | 'asked' | 'all'
   pieces: Content
   size: number
-  /** The same for the same artifact, depth and lines, whatever led to it. */
+  /** A number that is equal for renderings of the same artifact, depth and lines, whatever their reasons. */
   content: number
 }
 

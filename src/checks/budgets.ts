@@ -34,7 +34,7 @@ export const budgetCheck = defineCheck({
   },
 })
 
-/** More than a bundle's heading and its closing line take. */
+/** An upper bound on a bundle's heading, which is cut at 200 bytes, and its closing line together. */
 const FRAME_BYTES = 400
 
 function* checkBundles(input: BudgetInput): Generator<Diagnostic> {
@@ -48,7 +48,7 @@ function* checkBundles(input: BudgetInput): Generator<Diagnostic> {
     return bytes > plan.budget ? checkBundle(label, assemble(plan, renderCache), task) : []
   }
 
-  // With nothing required, only the task and the identity are pinned, and nothing need be selected to measure them.
+  // If no artifact is required, a bundle must hold only the task and the identity, and those can be measured by themselves.
   const hasRequired = graph.artifacts.some(({ required }) => required)
   const bytesOf = (artifact: Artifact | undefined) =>
     artifact ? renderItem(chooseWhole(artifact), 'full', inBytes).size : 0

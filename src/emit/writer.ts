@@ -37,7 +37,7 @@ export function createWriter(root: string): Writer {
     const stats = statIfThere(join(folder, INDEX_FILE))
     return stats && `${stats.ino} ${stats.ctimeMs}`
   }
-  const isAsLeft = (folder: string) =>
+  const isAsLastWritten = (folder: string) =>
     last?.folder === folder && last.indexId !== undefined && last.indexId === identifyIndex(folder)
 
   const refuse = (folder: string, conflicts: Map<string, string>): Written => ({
@@ -57,9 +57,9 @@ export function createWriter(root: string): Writer {
     const isOnDisk = (name: string, content: Content) =>
       readFileSync(`${folder}/${name}`).equals(Buffer.from(content.join('')))
     const earlier = last?.folder === folder ? last.files : new Map<string, Content>()
-    // While the index is the one that this writer left, the other files need not be read to be compared.
-    const isKnown = isAsLeft(folder)
-    const own = new Set(isKnown ? earlier.keys() : listOwnFiles(diskFiles(folder)))
+    // If index.json is still the one that this writer wrote, the other files need not be read to be compared.
+    const isUntouched = isAsLastWritten(folder)
+    const own = new Set(isUntouched ? earlier.keys() : listOwnFiles(diskFiles(folder)))
     // A tool that cleans the folder during a write may take the manifest, and leave files that it listed.
     for (const [name, content] of earlier)
       if (!own.has(name) && isPresent(name) && isOnDisk(name, content)) own.add(name)
@@ -67,7 +67,7 @@ export function createWriter(root: string): Writer {
     const conflicts = findConflicts([...files.keys()], own, present)
     if (conflicts.size > 0) return refuse(folder, conflicts)
     const isCurrent = (name: string, content: Content) =>
-      isPresent(name) && (isKnown ? hasSamePieces(earlier.get(name), content) : isOnDisk(name, content))
+      isPresent(name) && (isUntouched ? hasSamePieces(earlier.get(name), content) : isOnDisk(name, content))
     const changed = new Map([...files].filter(([name, content]) => !isCurrent(name, content)))
     const stale = [...own].filter((name) => !files.has(name) && isPresent(name))
 
@@ -79,7 +79,7 @@ export function createWriter(root: string): Writer {
 
   return {
     write,
-    wasOverwritten: (folder, since) => !isAsLeft(folder) && wasWrittenSince(folder, since),
+    wasOverwritten: (folder, since) => !isAsLastWritten(folder) && wasWrittenSince(folder, since),
   }
 }
 

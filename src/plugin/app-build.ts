@@ -22,7 +22,7 @@ export interface App {
 
 export interface AppBuild {
   build: PluginBuild
-  /** Starts a run of the bundler, such as the client's. One whose name has come before starts the next build. */
+  /** Starts a run of the bundler, such as the client's. If a run of that name has been seen already, a new build begins. */
   startRun(name: string): void
   /** Ends a run, and tells whether none is left. SvelteKit 2 has the client's run within the server's. */
   endRun(name: string): boolean
@@ -30,7 +30,7 @@ export interface AppBuild {
   check(modules: LoadedModule[]): Promise<BuildResult>
   /** Whether a check of this build has failed. */
   hasFailed(): boolean
-  /** Writes and says so, unless this build has already. `publicFolders` are those that get deployed. */
+  /** Writes the context and logs the result, once in each build. `publicFolders` are those that get deployed. */
   finish(publicFolders: string[]): Promise<BuildResult | undefined>
 }
 
@@ -89,7 +89,7 @@ function createAppBuild(app: App, options: ResolvedOptions): AppBuild {
   }
 }
 
-/** A page beside the context shows a site too: an adapter may have put one there, in a folder that only it knows. */
+/** Whether the context gets deployed. An `index.html` beside it counts too, since an adapter may choose its own folder. */
 function isPublic({ root, written }: BuildResult, publicFolders: string[]): boolean {
   if (!written) return false
   const folder = realPath(resolve(root, written.folder))
@@ -97,7 +97,7 @@ function isPublic({ root, written }: BuildResult, publicFolders: string[]): bool
   return publicFolders.some(holdsIt) || existsSync(join(folder, '../index.html'))
 }
 
-/** Keeps the context current for as long as the process lives, however often it is asked to. */
+/** Keeps the context current until the process ends. Further calls for the same app only add their listener. */
 export function watchApp(app: App, options: ResolvedOptions, listener?: (result: BuildResult) => void): void {
   const listeners = getOrCreate(watches, app.folder, () => {
     const build = openBuild(options, app.folder)

@@ -14,7 +14,7 @@ export const bareError = (message: string, stack = ''): Error =>
     value: () => message,
   })
 
-/** For a framework's own hooks. Of an error from there, one prints only the `stack`, and another the message twice. */
+/** For a framework's own hooks. Frameworks print a thrown error badly (only its `stack`, or twice), so the report is printed here. */
 export function printAndThrow(result: BuildResult): never {
   console.error(`\n${describeFailure(result, colorsFor(process.stderr))}\n`)
   throw bareError(FAILED)

@@ -2,7 +2,7 @@ import type { BuildResult } from '../features/build-result.ts'
 import { describeFailure, describeSuccess } from '../reporters/build.ts'
 import { colorsFor } from '../reporters/terminal.ts'
 
-/** A dev server's terminal hears of errors when they change and when they are gone, not of every save. */
+/** Logs a dev server's errors when they change and when they are gone, and not again for every save. */
 export function createDevLog(logger: {
   info(line: string): void
   error(text: string): void

@@ -10,6 +10,7 @@ import type { ResolvedOptions } from './options.ts'
 import { openBuild } from './plugin-build.ts'
 import { createRebuildSignal } from './rebuild-signal.ts'
 
+/** How long after a build the plugin starts to watch, if esbuild has not disposed of it by then. A guess. */
 const WATCH_DELAY_MS = 100
 
 export function applyToEsbuild(esbuild: PluginBuild, options: ResolvedOptions): void {

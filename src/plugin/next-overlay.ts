@@ -17,6 +17,7 @@ interface NextOverlay {
 }
 
 const STATE_FILE = 'static/contextia.json'
+/** How often the two files are written again if they are gone. A guess. */
 const RESTORE_MS = 500
 
 // Next loads its config more than once.

@@ -8,6 +8,7 @@ import { openAppBuild, watchApp } from './app-build.ts'
 import { printAndThrow } from './build-error.ts'
 import { startOverlay } from './next-overlay.ts'
 import { isTurnedOff, type Options, type ResolvedOptions, resolveOptions } from './options.ts'
+import { openBuild } from './plugin-build.ts'
 
 /** The part of Next's config that is used here. */
 interface NextConfig {
@@ -27,6 +28,8 @@ export function withContextia<Config extends object>(nextConfig: Config = {} as 
   if (isTurnedOff()) return nextConfig
   const folder = findAppFolder()
   requireBuildHook(folder)
+  // Next's first hook for a config comes after its compile. Starting now only gives that hook less to wait for.
+  if (process.argv[2] === 'build') openBuild(resolved, folder).start()
   const extend = (config: NextConfig) => (isDevServer() ? forDev(config, resolved, folder) : forBuild(config, resolved))
 
   if (nextConfig instanceof Promise) return nextConfig.then(extend) as Config
@@ -35,10 +38,16 @@ export function withContextia<Config extends object>(nextConfig: Config = {} as 
   return (async (...args: unknown[]) => extend(await create(...args))) as Config
 }
 
-/** An object config is not told its phase. Next 16 sets the first of these in its dev server, and Next 15 the second. */
+/**
+ * Only a config that is a function is told whether this is `next dev`. So private variables are read, which Next sets for
+ * its dev server in dist/cli/next-dev.js: 16.5.3 sets both, and 15.4.1 only the second.
+ */
 const isDevServer = (): boolean => Boolean(process.env.__NEXT_DEV_SERVER ?? process.env.NEXT_PRIVATE_WORKER)
 
-/** `next dev apps/web` keeps the working folder, and tells a config nothing of its own. But that is the caller here. */
+/**
+ * `next dev apps/web` does not change the working folder, and passes no folder to the config. But Next 16.5.3 runs the
+ * config file as a module (`loadConfig` in its dist/server/config.js), so that file's path is in the stack trace.
+ */
 function findAppFolder(): string {
   const [, file] = /^\s*at (?:async )?(?:.*? \()?(.*[/\\]next\.config\.)/m.exec(new Error().stack ?? '') ?? []
   const folder = file && dirname(file.startsWith('file:') ? fileURLToPath(file) : file)
@@ -53,7 +62,7 @@ function loadFromNext<T>(folder: string, path: string): T | undefined {
   }
 }
 
-/** An older Next would pass over the hook, and over every broken link. */
+/** An older Next would ignore `runAfterProductionCompile`, so a broken link would not fail its build. */
 function requireBuildHook(folder: string): void {
   const version = loadFromNext<{ version: string }>(folder, 'package.json')?.version
   const [major = Infinity, minor = 0] = version?.split('.').map(Number) ?? []
@@ -64,6 +73,7 @@ function requireBuildHook(folder: string): void {
 }
 
 function forDev(config: NextConfig, options: ResolvedOptions, folder: string): NextConfig {
+  // An older Next has no `instrumentationClientInject`. 16.5.3 lists it among the defaults in this private file.
   const { defaultConfig = {} } = loadFromNext<{ defaultConfig?: object }>(folder, 'dist/server/config-shared.js') ?? {}
   const hasOverlay = options.overlay && 'instrumentationClientInject' in defaultConfig
   // In an export, `distDir` names the site's folder, and Next builds in its usual one.

@@ -10,10 +10,11 @@ export interface RebuildSignal {
   remove(): void
 }
 
+/** The file is touched again after pauses that double, from the first of these to the last. Guesses. */
 const FIRST_RETRY_MS = 250
 const LAST_RETRY_MS = 60_000
 
-/** Rollup, Rolldown and esbuild have no call that starts a rebuild, so they are given a file to watch that stands for one. */
+/** A plugin can't ask Rollup, Rolldown or esbuild to rebuild. So they watch a temporary file, and the plugin touches that. */
 export function createRebuildSignal(): RebuildSignal {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'contextia-signal-')))
   const file = join(folder, 'rebuild')

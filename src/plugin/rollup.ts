@@ -13,7 +13,7 @@ import { openBuild } from './plugin-build.ts'
 import { createRebuildSignal, type RebuildSignal } from './rebuild-signal.ts'
 import { createTransform } from './transform.ts'
 
-/** What differs between the three. */
+/** What differs between Rollup, Rolldown and Vite. */
 export interface RollupHost {
   name: 'rollup' | 'rolldown' | 'vite'
   root(): string
@@ -21,9 +21,9 @@ export interface RollupHost {
   app?(): App | undefined
   /** Whether the output is a site. */
   isDeployed(context: PluginContext, output: NormalizedOutputOptions): boolean
-  /** Whether it is sure that this output will be written. Rollup tells only afterwards. */
+  /** Whether the bundler is known to write this output to disk. Rollup's hooks don't tell that before `writeBundle`. */
   writesEarly?(context: PluginContext): boolean
-  /** The folder that it is about to empty. */
+  /** The folder that the bundler will empty before it writes, if any. */
   empties?(context: PluginContext): string | undefined
   info(context: PluginContext, line: string): void
 }
@@ -34,10 +34,13 @@ export interface RollupAdapter {
   /** Begins a build. Its context is written once, to the first output's folder. */
   begin: () => void
   /** To be called just before the bundler empties its output folder. */
-  beforeEmptying: (context: PluginContext) => void
+  beforeEmptying: (context: PluginContext, output: NormalizedOutputOptions) => void
 }
 
-/** Rollup's cache skips `transform` but keeps `meta`. Rolldown has no cache, and `meta` is slow to reach there. */
+/**
+ * For a module from its cache, Rollup skips `transform` but restores `meta`, so the module's text is kept there.
+ * Rolldown 1.5 has no such cache, and reading each module's `meta` is slow there.
+ */
 const hasCache = ({ meta }: PluginContext): boolean => !('rolldownVersion' in meta)
 
 export function createRollupAdapter(options: ResolvedOptions, host: RollupHost): RollupAdapter {
@@ -102,7 +105,8 @@ export function createRollupAdapter(options: ResolvedOptions, host: RollupHost):
       if (error) return
       build().refresh()
       result = await build().check(listModules(this))
-      // Any later, and Vite has emptied `dist`. But if Rollup's first build fails here, its watcher never starts.
+      // The build fails here, since after this hook Vite empties `dist`. But if the first build of `rollup --watch` (4.71)
+      // fails here, it never rebuilds, so that one fails in `renderStart`.
       const failsLater = host.name === 'rollup' && this.meta.watchMode
       if (result.failed && !failsLater) fail(this, result)
       const emptied = host.empties?.(this)
@@ -135,9 +139,10 @@ export function createRollupAdapter(options: ResolvedOptions, host: RollupHost):
     },
     closeWatcher: close,
   }
-  function beforeEmptying(context: PluginContext): void {
+  function beforeEmptying(context: PluginContext, { dir }: NormalizedOutputOptions): void {
     const emptied = host.empties?.(context)
-    if (emptied) build().keepBundlesFrom(emptied)
+    // If the user has set `output.dir`, Vite empties that folder in place of `build.outDir`.
+    if (emptied && dir && emptied === resolve(host.root(), dir)) build().keepBundlesFrom(emptied)
   }
   return { hooks, transform, begin, beforeEmptying }
 }

@@ -23,8 +23,9 @@ export interface DevServer {
 }
 
 const REPORT_PATH = '/__context'
+/** The script that Vite 6 to 8 run in every page. `addOverlay` uses its `createHotContext` and `ErrorOverlay`. */
 const VITE_CLIENT = 'vite/dist/client/client.mjs'
-/** A page loads many modules at once, and they are checked together. */
+/** A page loads many modules at once. They are checked together, after a pause this long. A guess. */
 const CHECK_DELAY_MS = 30
 
 export function serve(server: ViteDevServer, options: ResolvedOptions, framework: ViteApp | undefined): DevServer {
@@ -40,7 +41,7 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
   })
   const modules = createDevModules()
   let checked: LoadedModule[] | undefined
-  /** Nothing until the first check. A page would take "no errors" for a fix. */
+  /** Unset until the first check. If a page were told "no errors" before that, it would forget what was dismissed. */
   let state: OverlayState | undefined
   let timer: NodeJS.Timeout | undefined
   let isClosed = false
@@ -122,7 +123,11 @@ export function serve(server: ViteDevServer, options: ResolvedOptions, framework
   }
 }
 
-/** Vite 6 applies `server.allowedHosts` only after the plugins' middleware. Later versions apply it before. */
+/**
+ * Vite 6.4.6 adds its check of `server.allowedHosts` after the plugins' middleware, and does not export it. So it is
+ * found by the name of the function that `hostCheckMiddleware` returns (in its dist/node/chunks/dep-*.js).
+ * Vite 8.4.5 adds the check before the plugins' middleware, and under another name, so nothing is found or needed.
+ */
 const findHostCheck = ({ middlewares }: ViteDevServer): Connect.NextHandleFunction | undefined =>
   middlewares.stack
     .map(({ handle }) => handle as Connect.NextHandleFunction)

@@ -18,7 +18,7 @@ interface Framework {
   onDone?: (folder: string, callback: (publicFolder: string | undefined) => Promise<void>) => Promise<boolean>
   /** Set if it swaps Vite's overlay for a page of its own, which can't be dismissed. */
   replacesOverlay?: boolean
-  /** Set if it turns `server.hmr.overlay` off by default, which is then no wish of the user's. */
+  /** Set if it turns `server.hmr.overlay` off by default, so that this setting does not show what the user wants. */
   disablesOverlay?: boolean
 }
 
@@ -41,7 +41,7 @@ export function detectFramework({ root, plugins }: ResolvedConfig): ViteApp | un
   return framework && { ...framework, app: { folder: framework.findFolder?.(root) ?? root } }
 }
 
-/** Beside the dev server, frameworks start others to load a config or to render. The same goes on during a build. */
+/** Whether a framework has started this Vite server for its own use, to load a config or to render, and not for a browser. */
 export const isHelperServer = ({ server, build }: ResolvedConfig): boolean =>
   server.watch === null || (server.hmr === false && (server.ws === false || Boolean(build.ssr)))
 
@@ -58,6 +58,10 @@ function findNuxtFolder(root: string): string {
   return [...foldersUpFrom(root)].find(hasConfig) ?? root
 }
 
+/**
+ * `_nitro` is private to Nuxt. @nuxt/nitro-server 4.7.1 sets it, and builds the server in a `build:done` hook that it
+ * has added before ours (both in its dist/index.mjs).
+ */
 interface NuxtKit {
   tryUseNuxt(): { hook(name: string, handler: () => Promise<void>): void; _nitro?: Nitro } | null
 }

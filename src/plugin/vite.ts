@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import type { PluginContext } from 'rollup'
+import type { NormalizedOutputOptions, PluginContext } from 'rollup'
 import type { UnpluginOptions } from 'unplugin'
 import type { DevEnvironment, Environment, Plugin, ResolvedConfig } from 'vite'
 import { isOutside } from '../model/paths.ts'
@@ -58,6 +58,7 @@ function createBuildPlugins(name: string, options: ResolvedOptions): UnpluginOpt
     },
     buildApp: {
       order: 'pre',
+      // No hook gets the error that Rolldown throws, so the method that runs it is wrapped.
       handler(builder) {
         const build = builder.build.bind(builder)
         builder.build = (environment) => build(environment).catch(dropTrace)
@@ -65,12 +66,12 @@ function createBuildPlugins(name: string, options: ResolvedOptions): UnpluginOpt
       },
     },
   }
-  // Vite 8.4 empties the folder in a later hook of the same order (`prepareOutDirPlugin`, in its
-  // src/node/plugins/prepareOutDir.ts). Vite 6 has done so already, and then there is nothing to keep.
+  // Vite 8.4.5 empties the folder just after this hook (`prepareOutDirPlugin` in its dist/node/chunks/node.js).
+  // Vite 6.4.6 has done so before it, and then there is nothing to keep.
   const renderStart = {
     order: 'pre' as const,
-    handler(this: object) {
-      beforeEmptying(this as PluginContext)
+    handler(this: object, output: object) {
+      beforeEmptying(this as PluginContext, output as NormalizedOutputOptions)
     },
   }
   return [

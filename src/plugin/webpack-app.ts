@@ -13,11 +13,12 @@ const NAME = 'contextia'
 
 export function detectApp({ context: folder, options }: Compiler): App | undefined {
   if (isStorybook()) return { folder, checksOnly: true }
+  // Next 16.5.3 gives each of its compilers this alias (in its dist/build/webpack-config.js).
   return 'next-swc-loader' in (options.resolveLoader.alias ?? {}) ? { folder } : undefined
 }
 
 export function applyToApp(compiler: Compiler, app: App, options: ResolvedOptions): void {
-  // In both dev servers, a compilation's error would block the app.
+  // In Next's and Storybook's dev servers, a compilation's error would block the app. So problems are only reported there.
   let isWatching = false
   compiler.hooks.watchRun.tap(NAME, () => {
     if (isWatching) return

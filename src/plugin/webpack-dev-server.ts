@@ -1,4 +1,5 @@
-// What the plugin does under webpack-dev-server.
+// What the plugin does under webpack-dev-server. The server has no API for this, so its internals are used. They are
+// those of version 5.2.7, in its lib/Server.js and client/index.js.
 import { createRequire } from 'node:module'
 import { join, resolve } from 'node:path'
 import type { Compilation, Compiler, MultiCompiler } from 'webpack'
@@ -43,6 +44,7 @@ export function attachToDevServer(
   wantsOverlay: boolean,
   outputFolder: () => string | undefined,
 ): DevServer | undefined {
+  // The server's `setupHooks` taps this hook under its own name.
   const require = compiler.hooks.invalid.taps.some(({ name }) => name === PACKAGE) && findRequire(compiler)
   if (!require) return undefined
   const findServer = wrapSendMessage((require(PACKAGE) as { prototype: Server }).prototype, compiler, outputFolder)
@@ -53,8 +55,9 @@ export function attachToDevServer(
 }
 
 /**
- * The server reloads the page when a file under `static` or `watchFiles` changes. Its options may come from flags or a
- * constructor, and no hook reaches them or the server. So the message is held back in the method that sends it.
+ * When a file under `static` or `watchFiles` changes, the server's `watchFiles` method sends `static-changed`, and the page
+ * reloads. That must not happen for the context. No hook reaches the server or its options, so `sendMessage` is patched
+ * on the prototype, to drop that message.
  * Returns a way to get the compiler's server, which is known from its first message on.
  */
 function wrapSendMessage(
@@ -88,7 +91,7 @@ function addOverlay(compiler: Compiler, overlayModule: string, findServer: () =>
       const server = findServer()
       if (!latest || !server?.webSocketServer) return false
       await save(latest)
-      // Of the messages that the server's client passes on to the page, only this one neither reloads nor closes anything.
+      // The server's client passes a `progress-update` on to the page. Its other messages would also reload it or close an overlay.
       const progress = { percent: 100, msg: 'links checked', pluginName: PLUGIN_NAME }
       server.sendMessage(server.webSocketServer?.clients ?? [], 'progress-update', progress)
       return true

@@ -11,7 +11,7 @@ import { describeModules, toWebpackError } from './webpack-compilation.ts'
 import { attachToDevServer, type DevServer } from './webpack-dev-server.ts'
 
 const NAME = 'contextia'
-/** Time for webpack to notice the same save, and start a compilation that has the modules' new text. */
+/** Time for webpack to notice the same save, and start a compilation that has the modules' new text. A guess. */
 const WATCHER_DELAY_MS = 150
 
 export function applyToWebpack(compiler: Compiler, options: ResolvedOptions): void {

@@ -1,5 +1,6 @@
 import { type Compiler, type CompilerOptions, createCompiler } from './compiler.ts'
 
+/** A guess. */
 const IDLE_MS = 500
 
 /**

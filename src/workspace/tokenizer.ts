@@ -12,6 +12,7 @@ const OPTIONS = { disallowedSpecial: new Set<string>() }
  */
 export const countTokens: Count = (text) => tokenizer().countTokens(text, OPTIONS)
 
+/** A digest has 20 characters. A shorter text is its own key, and can't be mistaken for one. */
 const MAX_PLAIN_KEY = 20
 
 /**

@@ -3,6 +3,7 @@ import type { OverlayState } from '../overlay-protocol.ts'
 import { openPanel } from './elements.ts'
 import { createPresenter } from './presenter.ts'
 
+/** A guess. */
 const POLL_MS = 1000
 
 export function showFrom(url: string): void {

@@ -19,7 +19,7 @@ export interface Presenter<State> {
 
 /**
  * How long other errors, or none, must last to end a dismissal. Some editors save by moving the old file away first, and
- * its errors are gone for that moment.
+ * its errors are gone for that moment. A guess.
  */
 const SETTLE_MS = 1000
 
