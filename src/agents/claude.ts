@@ -1,4 +1,4 @@
-// Claude Code. Its behaviour is described as of version 2.1.358, which `npm run test:agents` runs (docs/agents.md).
+// Claude Code. Its behaviour is described as of version 2.1.358, which `npm run test:agents` runs (docs/reference/agent-files.md).
 import { CLAUDE_RULES_FOLDER } from '../sources/claude.ts'
 import { type AgentFormat, quote, withoutGlobSyntax } from './agent.ts'
 import { CLAUDE_HOOK, CLAUDE_RULES } from './hook/dialect.ts'

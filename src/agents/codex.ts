@@ -1,5 +1,5 @@
 // OpenAI's Codex CLI. Its behaviour is described as of version 0.177.3, which `npm run test:agents` runs
-// (docs/agents.md).
+// (docs/reference/agent-files.md).
 import type { TomlError } from 'smol-toml'
 import { toml } from '../model/libraries.ts'
 import { EditRefusal, lineEndOf } from '../workspace/edits.ts'

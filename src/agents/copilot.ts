@@ -1,5 +1,5 @@
 // GitHub Copilot, in VS Code and as a CLI. The hook and the limits are described as of Copilot CLI 1.0.102, which `npm
-// run test:agents` runs. VS Code's formats follow its documentation (docs/agents.md).
+// run test:agents` runs. VS Code's formats follow its documentation (docs/reference/agent-files.md).
 import { compileGlob } from '../parse/glob-matching.ts'
 import { CLAUDE_RULES_FOLDER } from '../sources/claude.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'

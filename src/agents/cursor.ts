@@ -1,4 +1,4 @@
-// Cursor. This follows its documentation and third-party accounts; no version of it was run (docs/agents.md).
+// Cursor. This follows its documentation and third-party accounts; no version of it was run (docs/reference/agent-files.md).
 import { compileGlob } from '../parse/glob-matching.ts'
 import { type AgentFormat, joinGlobs, quote } from './agent.ts'
 import type { HookDialect } from './hook/dialect.ts'

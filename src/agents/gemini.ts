@@ -1,5 +1,5 @@
 // Google's Gemini CLI. Its behaviour is described as of version 0.72.0, which `npm run test:agents` runs
-// (docs/agents.md).
+// (docs/reference/agent-files.md).
 import { resolve } from 'node:path'
 import { readBytesIfThere } from '../workspace/disk.ts'
 import type { AgentFormat } from './agent.ts'

@@ -1,5 +1,5 @@
 // OpenCode. It has plugins instead of hooks, so `init` writes one that passes its events to the hook. Its behaviour is
-// described as of version 1.19.5, which `npm run test:agents` runs (docs/agents.md).
+// described as of version 1.19.5, which `npm run test:agents` runs (docs/reference/agent-files.md).
 import { resolve } from 'node:path'
 import { lineEndOf } from '../workspace/edits.ts'
 import type { AgentFormat } from './agent.ts'

@@ -1,5 +1,5 @@
 // Recognises loose notes: Markdown outside the usual places for documentation. On public repositories, only about half
-// of the dead names there were real drift (docs/drift.md). The rest were in working notes that nobody maintains.
+// of the dead names there were real drift. The rest were in working notes that nobody maintains.
 import { isManualPath, isStartingPath } from '../../graph/document-paths.ts'
 import { lazy } from '../../model/maps.ts'
 import type { Inquiry } from './inquiry.ts'
