@@ -112,7 +112,7 @@ export function openBuild({ root: given, outDir, failOn, emit }: ResolvedOptions
     unlock,
     watch(listener) {
       thread.listeners.set(id, (result) => listener(noteFolder(result)))
-      thread.send('watch', id)
+      thread.call('watch', id).catch((error) => console.warn(`contextia: Changes will go unnoticed: ${String(error)}`))
     },
     renderReport: () => thread.call('renderReport', id),
     async close() {
