@@ -9,7 +9,10 @@ import { type Project, readProjectFile } from '../workspace/project.ts'
 export type ReadFile = (file: string) => string | undefined
 
 export interface OwnFiles {
-  /** The instruction files that it takes from one folder, if they exist. `folder` ends in a slash, or is empty for the root. */
+  /**
+   * The instruction files that it takes from one folder, if they exist. `folder` ends in a slash, or is empty for the
+   * root.
+   */
   instructionsIn(folder: string, read: ReadFile): string[]
   /** It also loads what those import with `@path`. */
   followsImports?: true

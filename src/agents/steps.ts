@@ -24,6 +24,7 @@ export type Step = FileChange | Conflict
 
 export const isChange = (step: Step): step is FileChange => 'after' in step
 
+/** The most symlinks that are followed, in case they form a cycle. */
 const MAX_LINKS = 20
 
 /**

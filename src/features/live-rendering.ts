@@ -1,4 +1,5 @@
-// A live answer differs from an emitted file in two ways: it may hold facts about the user, and it marks what is out of date.
+// A live answer differs from an emitted file in two ways: it may hold facts about the user, and it marks what is out of
+// date.
 import { type Count, createCharacterCache, createRenderCache, type RenderCache } from '../bundle/render-cache.ts'
 import type { Choice } from '../bundle/types.ts'
 import type { Artifact } from '../model/artifact.ts'

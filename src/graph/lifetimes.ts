@@ -5,7 +5,7 @@ import { daysBetween } from '../parse/dates.ts'
 import type { Graph } from './graph.ts'
 
 // A log's strength is exp(-FADE_PER_DAY × its days before the latest log), plus STRENGTH_PER_LINK for each of up to
-// MAX_LINKS artifacts that link it. Below MIN_STRENGTH it is left out. None of the four was measured.
+// MAX_LINKS artifacts that link it. Below MIN_STRENGTH it is left out. All are guesses.
 const FADE_PER_DAY = 0.1
 const STRENGTH_PER_LINK = 0.1
 const MAX_LINKS = 5

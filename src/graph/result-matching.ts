@@ -70,7 +70,7 @@ export function createResultMatcher(tree: Tree, all: LocatedTest[]): ResultMatch
     return keepBest(isAbsolute ? named.filter((file) => path.endsWith(`/${file}`)) : [], ({ length }) => length)
   }
 
-  /** Nothing if the result names no file. An empty list if it names one that the project lacks. */
+  /** Undefined if the result names no file. An empty list if it names one that the project lacks. */
   function findNamedFiles({ file, classname, name, suites }: TestResult, report: string): string[] | undefined {
     if (file) return findFiles(file, report)
     for (const text of [classname === name ? '' : classname, suites[0] ?? '']) {

@@ -13,13 +13,16 @@ export interface TestLinks {
   /** Whether the file is a test file, or may have tests among its code. */
   mayHoldTests: (file: string) => boolean
   testsIn: (file: string) => Test[]
-  /** The test or group that a link stands above or in. Nothing if the link is about its whole file. */
+  /** The test or group that a link stands above or in. Undefined if the link is about its whole file. */
   subjectOf: (link: PlacedLink) => Test | undefined
   /** The link stands between tests and belongs to none, as when its test has been deleted or commented out. */
   isStranded: (link: PlacedLink) => boolean
   /** False for a `@test`, and for any link in a test file or inside a Rust test. */
   isCode: (link: PlacedLink) => boolean
-  /** A link is `skipped` if it is stranded, or all of the tests that it is about are skipped. It then counts neither as code nor as a test. */
+  /**
+   * A link is `skipped` if it is stranded, or all of the tests that it is about are skipped. It then counts neither as
+   * code nor as a test.
+   */
   roleOf: (link: PlacedLink) => 'code' | 'test' | 'skipped'
 }
 

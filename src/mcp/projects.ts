@@ -18,6 +18,7 @@ import type { Project } from '../workspace/project.ts'
 import { createSavingCompiler } from '../workspace/saving-compiler.ts'
 import { offersRootsByRequest } from './client.ts'
 
+/** How long to wait for a client's roots before going on without them. A guess. */
 const ROOTS_TIMEOUT_MS = 2000
 
 interface Projects {

@@ -16,7 +16,7 @@ export class ContextiaError extends Error {
   }
 }
 
-/** The code of a failed system call, such as `ENOENT`. Nothing for any other error. */
+/** The code of a failed system call, such as `ENOENT`. Undefined for any other error. */
 export const errorCode = (error: unknown): string | undefined =>
   error instanceof Error && 'syscall' in error ? (error as NodeJS.ErrnoException).code : undefined
 

@@ -6,7 +6,10 @@ export const ANY_TEXT = '\0'
 
 /** A test, or a group of tests, as it is written in a source file. */
 export interface Test {
-  /** A `module` is a Rust module that holds tests, and may hold other code too. A `loop` declares tests, and has no name of its own. */
+  /**
+   * A `module` is a Rust module that holds tests, and may hold other code too. A `loop` declares tests, and has no name
+   * of its own.
+   */
   kind: 'test' | 'suite' | 'module' | 'loop'
   /** The names of the groups around it, outermost first, and then its own. */
   names: string[]

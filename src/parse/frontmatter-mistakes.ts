@@ -7,6 +7,7 @@ export const CLOSING_LINE = /^(-{3,}|\.\.\.)(\s+#.*|\s*)$/
 /** What autocorrect leaves of three hyphens. */
 const TYPOGRAPHIC_OPENING = /^-{0,2}[–—][–—-]{0,2}$/
 const KNOWN_KEY = /^(id|type|title|status|paths|task|date|globs|alwaysApply|applyTo)[ \t]*:/i
+/** How many lines are searched for frontmatter that is not at the top of its file. A guess. */
 const MAX_LINES_ABOVE = 50
 
 /** `index` counts lines from 0. */

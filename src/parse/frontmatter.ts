@@ -4,7 +4,7 @@ import { ParseError, type YamlMap } from './yaml-node.ts'
 import { readYaml } from './yaml.ts'
 
 export interface Frontmatter {
-  /** Nothing if the file has no frontmatter, or if it can't be read. */
+  /** Undefined if the file has no frontmatter, or if it can't be read. */
   map?: YamlMap
   error?: ParseError
   body: string

@@ -9,7 +9,9 @@ interface Marker {
   line: number
 }
 
-/** A marker counts on a line of its own, outside fenced code. `openFence` is the line of a fence that is never closed. */
+/**
+ * A marker counts on a line of its own, outside fenced code. `openFence` is the line of a fence that is never closed.
+ */
 export function findMarkers(text: string): { markers: Marker[]; openFence: number | undefined } {
   const markers: Marker[] = []
   let fence: { marker: string; line: number } | undefined

@@ -12,6 +12,7 @@ export type RemovedName = [key: string, file: string, now?: string]
 /** Keeps a script called `build` apart from a function of that name. */
 export const nameKey = (name: string, commandKind?: string): string => (commandKind ? `${commandKind} ${name}` : name)
 
+/** Longer lines are skipped: they are probably generated. A guess. */
 const MAX_LINE_LENGTH = 200
 const LOCAL_VARIABLE = /^\s+(?:const|let|var|val) /
 /** `timeout: 5` may be an option that is passed to a dependency, while a field with a type is the project's own. */

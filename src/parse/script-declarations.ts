@@ -6,7 +6,7 @@ import { parseScript } from './script.ts'
 const MEMBER_OR_DECLARATION =
   /^(?:(?:Function|Class|TS(?:Interface|TypeAlias|Enum|Module))Declaration|TSDeclare(?:Function|Method)|Class\w*(?:Method|Property)|ObjectMethod|TS(?:Method|Property)Signature|TSEnumMember)$/
 
-/** Nothing if Babel can't parse the text. */
+/** Undefined if Babel can't parse the text. */
 export function findScriptDeclarations(text: string, extension: string): Declaration[] | undefined {
   const program = parseScript(text, extension)?.program
   if (!program) return undefined

@@ -1,6 +1,7 @@
 import type { ParseResult, ParserPlugin } from '@babel/parser'
 import { babel } from '../model/libraries.ts'
 
+/** See `nestsGenericCallsTooDeep`. A guess. */
 const MAX_GENERIC_CALL_DEPTH = 8
 
 /** Babel's tree of a JS or TS file, or nothing if Babel can't recover from a syntax error or would take too long. */

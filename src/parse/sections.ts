@@ -76,7 +76,10 @@ function findIntro(tokens: Token[], index: number, parent: Block | undefined): S
   return /[:：][*_]*$/.test(tokens[index - 2]!.content) ? [tokens[index - 3]!.map!] : []
 }
 
-/** An anchor with nothing but markup between it and the next heading names that heading. So does one right below a heading. */
+/**
+ * An anchor with nothing but markup between it and the next heading names that heading. So does one right below a
+ * heading.
+ */
 function findAnchorsBesideHeadings(headings: Heading[], lines: string[]): Map<string, Block> {
   const named = new Map<string, Block>()
   for (const { span, textStart } of headings.toReversed()) {

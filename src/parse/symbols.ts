@@ -29,6 +29,7 @@ const ONLY_ATTRIBUTES = /^(?:@(?!interface\b)[\w.]+(?: @[\w.]+)*(?:\(.*\))?|#\[.
 const LEADING_ANNOTATIONS = /^(?:@(?!interface\b)[\w.]+(?:\([^()]*\))? +)+/
 const HOLDS_MEMBERS = /^(?:pub\([^)]*\) )?[^(]*\b(?:class|record|struct|enum|trait|impl|mod)\b|^(?:const|var|type) \(/
 const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/
+// Limits on how much text is read for one declaration, so that generated code stays quick. All are guesses.
 const MAX_SIGNATURE_LINES = 20
 const MAX_ATTRIBUTE_LINES = 100
 const MAX_LINE_LENGTH = 200

@@ -108,7 +108,9 @@ function endOfQuoted(text: string, start: number): number {
   return quoted.test(text) ? quoted.lastIndex : -1
 }
 
-/** Masks the plain items of a `[…]` or `{…}`. Brackets and braces within an item are part of it: `[src/[id]/*.{a,b}]`. */
+/**
+ * Masks the plain items of a `[…]` or `{…}`. Brackets and braces within an item are part of it: `[src/[id]/*.{a,b}]`.
+ */
 function maskFlow(text: string): { masked: string; rest: string } | undefined {
   let masked = ''
   let depth = 0

@@ -8,8 +8,8 @@ import { findStatus, readSupersession, toStatus } from './adr-status.ts'
 import { definePreset, hyphenate, pathInSource, type PresetFile } from './preset.ts'
 
 /**
- * `0007-title.md`, `adr_7.md`, `20240131-title.md` or `WEB-ADR-0007-title.md`. The first group is the name up to the end
- * of the number, and the second the rest.
+ * `0007-title.md`, `adr_7.md`, `20240131-title.md` or `WEB-ADR-0007-title.md`. The first group is the name up to the
+ * end of the number, and the second the rest.
  */
 const FILE =
   /(?:^|\/)((?:(?:[a-z\d]+[-_])?adr[-_ ]?(?:[a-z]+[-_])?)??(?:\d{1,5}|\d{8}))([-_ ][^/]*)?\.(?:md|markdown)$/i

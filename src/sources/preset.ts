@@ -28,7 +28,7 @@ export interface PresetFile {
 /** Reads and parses one of the tool's files. Returns undefined if it is missing or invalid; the latter is reported. */
 export type ReadSettings = <T>(file: string, parse: (text: string) => T) => T | undefined
 
-/** Where a project file lies once symlinks are followed. Nothing for a path that is no project file. */
+/** Where a project file lies once symlinks are followed. Undefined for a path that is no project file. */
 export type RealPath = (file: string) => string | undefined
 
 export interface Preset {
@@ -170,6 +170,7 @@ export const readLooseGlobs = (artifact: Artifact, field: Field): unknown =>
     ),
   )
 
+/** Longer text is cut before it is matched, to bound the time of the patterns. A guess. */
 export const MAX_STATUS_LENGTH = 500
 
 /** Drops the braces of a template, emphasis, a leading symbol, and the address of a link. */

@@ -65,7 +65,9 @@ export function readBytes(path: string): Buffer | undefined {
   }
 }
 
-/** Throws a `ConcurrentChange` if the file is no longer what was read, or `EEXIST` if one to be created has appeared. */
+/**
+ * Throws a `ConcurrentChange` if the file is no longer what was read, or `EEXIST` if one to be created has appeared.
+ */
 export function applyChange(root: string, change: FileChange): void {
   const { file, before, after } = change
   const path = join(root, file)

@@ -11,7 +11,7 @@ export interface Sides<T> {
   theirs: T
 }
 
-/** The text of each side. Nothing if there are no conflict markers. */
+/** The text of each side. Undefined if there are no conflict markers. */
 export function splitConflict(text: string): [ours: string, theirs: string] | undefined {
   const lines = text.split('\n')
   if (!lines.some((line) => CONFLICT_MARKER.test(line))) return undefined

@@ -29,7 +29,7 @@ const SHADOWED = 'contextia-shadowed-key:'
 const lineAt = (text: string, { offset }: Pick<Node, 'offset'>): number => text.slice(0, offset).split('\n').length
 const compact = (node: Node): string => JSON.stringify(jsonc().getNodeValue(node))
 
-/** Nothing for a text of only comments and white space. */
+/** Undefined for a text of only comments and white space. */
 function parse(text: string, allowsComments: boolean): Node | undefined {
   let depth = 0
   for (const [token] of text.matchAll(/"(?:[^"\\\n]|\\.)*"|[[\]{}]/g)) {

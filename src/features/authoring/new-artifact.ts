@@ -151,7 +151,10 @@ function toScope(root: string, path: string): string {
 
 const ID_IN_NAME = /(?:^|[/\\])([a-z]+-\d+)[^/\\]*$/i
 
-/** The IDs that other branches may have: each file's `id`, and the start of its name. `unread` says why some may be missing. */
+/**
+ * The IDs that other branches may have: each file's `id`, and the start of its name. `unread` says why some may be
+ * missing.
+ */
 function listBranchIds({ root, config }: Project): { ids: string[]; unread?: string } {
   const counting = config.sources.filter((source) => 'reservedId' in presetOf(source)).map(({ path }) => path)
   try {

@@ -8,7 +8,7 @@ import { outlineOf } from '../places.ts'
 
 export interface SourceVersion {
   declarations: Declaration[]
-  /** The declaration that an annotation is about. Nothing if it is about the whole file. */
+  /** The declaration that an annotation is about. Undefined if it is about the whole file. */
   subjectOf: (annotation: Annotation) => Declaration | undefined
   /** The text of some lines, or of the whole file, without blank lines and lines that hold only annotations. */
   codeOf: (span?: Span) => string

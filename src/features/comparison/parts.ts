@@ -5,7 +5,7 @@ import { groupBy } from '../../model/maps.ts'
 import { contains } from '../../model/spans.ts'
 
 export interface Part {
-  /** Nothing for the opening. */
+  /** Undefined for the opening. */
   section: Section | undefined
   /** Up to the next heading of any level. */
   span: Span

@@ -29,6 +29,7 @@ interface ValueChange extends ChangedValue {
 }
 
 const NOT_WRITTEN_BY_HAND = /[.-]lock\.\w+$|\.(min|gen|generated|pb)\.\w+$/
+/** A longer string is taken for prose or data, and not for a value that a document would state. A guess. */
 const MAX_STRING_LENGTH = 100
 
 export function findOutdatedValues(inquiry: Inquiry, past: BranchPast): OutdatedValue[] {

@@ -16,6 +16,7 @@ const PLAIN_LABEL = /^[\p{L}\p{N}](?:[\p{L}\p{N}_.-]*[\p{L}\p{N}])?$/u
  * How many lines above a section are searched for its name, since an anchor on a line of its own names the block below.
  */
 const LINES_ABOVE = 6
+/** The most occurrences that `rewriteName` tries, since each try parses the document again. A guess. */
 const MAX_TRIES = 20
 
 export function unknownSection({ id, outline }: Artifact, label: string): ContextiaError {

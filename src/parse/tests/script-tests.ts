@@ -74,7 +74,7 @@ const isFunction = (node: Node | undefined) =>
 const isText = (node: Node | undefined) => node?.type === 'StringLiteral' || node?.type === 'TemplateLiteral'
 const isAlwaysTrue = (node: Node | undefined) => isText(node) || (node?.type === 'BooleanLiteral' && node.value)
 
-/** Nothing if the call declares no test or suite. */
+/** Undefined if the call declares no test or suite. */
 function readCall(
   call: CallExpression,
   aliases?: Map<string, string[]>,

@@ -10,7 +10,7 @@ import { runGit, runGitLines, findCheckoutTop } from './run.ts'
 export interface BranchFile {
   /** Relative to the folder that was asked for. */
   path: string
-  /** Nothing if a partial clone lacks it. */
+  /** Undefined if a partial clone lacks it. */
   text: string | undefined
 }
 
