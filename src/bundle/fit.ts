@@ -1,4 +1,5 @@
-// Fits the chosen artifacts to a bundle's budget. The numbered steps are those under "Fitting" in docs/output.md.
+// Fits the chosen artifacts to a bundle's budget. The steps are numbered as under "Fitting" in
+// docs/reference/output.md.
 import { spansOf } from '../model/spans.ts'
 import { closingSize, nameOmitted } from './closing-line.ts'
 import { holds, leadOf, OMITTED, renderItem } from './item.ts'
@@ -28,7 +29,7 @@ interface Fitting {
   reserve: number
 }
 
-/** The most that conventions take of the room after step 4. Tuned on the cases in docs/search.md. */
+/** The most that conventions take of the room after step 4. Tuned on the cases in bench/score/README.md. */
 const CONVENTION_SHARE = { alone: 0.8, besideSpecs: 0.3 }
 
 /** The most that search results take of the room after the conventions, ahead of linked sections. A guess. */

@@ -30,6 +30,9 @@ interface Stored {
   outdated: (OutdatedValue & { lineDigest: string; codeDigest: string })[]
 }
 
+/** How many base commits' findings are kept, since each conversation has its own. A guess. */
+const SPARE_BASES = 10
+
 const openStore = (root: string) => openCache<Stored>(root, 'drift', 0, localFolder(root))
 const NOTHING: Stored = { mentions: [], outdated: [] }
 
@@ -79,6 +82,37 @@ const readers = new WeakMap<Project, ReturnType<typeof createReader>>()
 /** The known findings in one file. Pass its artifact if it is one. */
 export const findKnown = (project: Project, file: string, artifact?: Artifact): KnownFindings =>
   getOrCreate(readers, project, () => createReader(project))(file, artifact)
+
+const openFoundSince = (root: string) => openCache<string[]>(root, 'drift-since', SPARE_BASES, localFolder(root))
+const keyOfValue = ({ file, text }: OutdatedValue): string => `${file} value ${text}`
+
+/** Records which of the stored findings a search with `--since` has made. */
+export function noteFoundSince(root: string, ref: string, { mentions, outdated }: Findings): void {
+  const store = openFoundSince(root)
+  store.set(ref, [...mentions.map(keyOfMention), ...outdated.map(keyOfValue)])
+  store.save()
+}
+
+/** One key for each finding of the last search since `ref`. It needs no project. */
+export const listKnownSince = (root: string, ref: string): string[] => openFoundSince(root).get(ref) ?? []
+
+/** The findings of the last search since `ref`, as far as they still hold. */
+export function findKnownSince(project: Project, ref: string): Findings {
+  const keys = new Set(listKnownSince(project.root, ref))
+  const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
+  const found = [...mentions.filter((one) => keys.has(keyOfMention(one))), ...outdated]
+  const known = [...new Set(found.map(({ file }) => file))].filter(isMarkdown).map((file) =>
+    findKnown(
+      project,
+      file,
+      project.graph.artifacts.find((one) => one.file === file),
+    ),
+  )
+  return {
+    mentions: known.flatMap((one) => one.mentions).filter((one) => keys.has(keyOfMention(one))),
+    outdated: known.flatMap((one) => one.outdated).filter((one) => keys.has(keyOfValue(one))),
+  }
+}
 
 /** The known findings in all artifacts, and in the other documents that have stored findings. */
 export function findAllKnown(project: Project): Findings {

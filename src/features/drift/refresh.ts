@@ -2,8 +2,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { runInBackground } from '../../workspace/background.ts'
-import { openCache } from '../../workspace/cache.ts'
-import { localFolder } from '../../workspace/own-folders.ts'
 import { foldersUpFrom } from '../../workspace/root.ts'
 
 /**
@@ -15,9 +13,12 @@ const PAUSE_MS = 10 * 60 * 1000
 /** Starts `contextia drift`, which stores its findings and exits. It does not keep this process alive. */
 export function refreshDrift(root: string, onDone?: () => void): void {
   if (![...foldersUpFrom(root)].some((folder) => existsSync(join(folder, '.git')))) return
-  const starts = openCache<number>(root, 'drift-started', 0, localFolder(root))
-  if (Math.abs(Date.now() - (starts.get('at') ?? 0)) < PAUSE_MS) return
-  starts.set('at', Date.now())
-  starts.save()
-  runInBackground(root, ['drift', '--json']).on('exit', () => onDone?.())
+  runInBackground(root, { name: 'drift', command: ['drift', '--json'], pauseMs: PAUSE_MS })?.on('exit', () =>
+    onDone?.(),
+  )
+}
+
+/** Starts `contextia drift --since COMMIT` in the background. */
+export function startDriftSince(root: string, commit: string): void {
+  runInBackground(root, { name: 'drift-since', command: ['drift', '--json', '--since', commit] })
 }
