@@ -8,7 +8,7 @@ import type { Project } from '../../workspace/project.ts'
 import { findDeadMentions } from './dead-mentions.ts'
 import { findDeadEntries } from './entries.ts'
 import { type DriftOptions, type Inquiry, openInquiry } from './inquiry.ts'
-import { type Findings, storeFindings, noteFoundSince } from './known.ts'
+import { type Findings, noteFoundSince, storeFindings } from './known.ts'
 import { createLooseNoteTest } from './loose-notes.ts'
 import { findOutdatedValues } from './values.ts'
 

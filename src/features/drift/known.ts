@@ -99,27 +99,25 @@ export const listKnownSince = (root: string, ref: string): string[] => openFound
 /** The findings of the last search since `ref`, as far as they still hold. */
 export function findKnownSince(project: Project, ref: string): Findings {
   const keys = new Set(listKnownSince(project.root, ref))
-  const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
-  const found = [...mentions.filter((one) => keys.has(keyOfMention(one))), ...outdated]
-  const known = [...new Set(found.map(({ file }) => file))].filter(isMarkdown).map((file) =>
-    findKnown(
-      project,
-      file,
-      project.graph.artifacts.find((one) => one.file === file),
-    ),
-  )
-  return {
-    mentions: known.flatMap((one) => one.mentions).filter((one) => keys.has(keyOfMention(one))),
-    outdated: known.flatMap((one) => one.outdated).filter((one) => keys.has(keyOfValue(one))),
-  }
+  const stored = openStore(project.root).get('findings') ?? NOTHING
+  const keep = ({ mentions, outdated }: Findings): Findings => ({
+    mentions: mentions.filter((one) => keys.has(keyOfMention(one))),
+    outdated: outdated.filter((one) => keys.has(keyOfValue(one))),
+  })
+  return keep(findKnownIn(project, listFiles(keep(stored))))
 }
 
 /** The known findings in all artifacts, and in the other documents that have stored findings. */
 export function findAllKnown(project: Project): Findings {
-  const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
+  const stored = openStore(project.root).get('findings') ?? NOTHING
+  return findKnownIn(project, [...listFiles(stored), ...project.graph.artifacts.map(({ file }) => file)])
+}
+
+const listFiles = ({ mentions, outdated }: Findings): string[] => [...mentions, ...outdated].map(({ file }) => file)
+
+function findKnownIn(project: Project, files: string[]): Findings {
   const artifacts = new Map(project.graph.artifacts.map((artifact) => [artifact.file, artifact]))
-  const files = new Set([...mentions, ...outdated].map(({ file }) => file).concat([...artifacts.keys()]))
-  const known = [...files].filter(isMarkdown).map((file) => findKnown(project, file, artifacts.get(file)))
+  const known = [...new Set(files)].filter(isMarkdown).map((file) => findKnown(project, file, artifacts.get(file)))
   return { mentions: known.flatMap((one) => one.mentions), outdated: known.flatMap((one) => one.outdated) }
 }
 
