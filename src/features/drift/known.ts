@@ -30,7 +30,7 @@ interface Stored {
   outdated: (OutdatedValue & { lineDigest: string; codeDigest: string })[]
 }
 
-/** Each conversation has its own base commit. A guess. */
+/** How many base commits' findings are kept, since each conversation has its own. A guess. */
 const SPARE_BASES = 10
 
 const openStore = (root: string) => openCache<Stored>(root, 'drift', 0, localFolder(root))

@@ -18,7 +18,7 @@ export function refreshDrift(root: string, onDone?: () => void): void {
   )
 }
 
-/** The same for what has changed since a commit. */
+/** Starts `contextia drift --since COMMIT` in the background. */
 export function startDriftSince(root: string, commit: string): void {
   runInBackground(root, { name: 'drift-since', command: ['drift', '--json', '--since', commit] })
 }
