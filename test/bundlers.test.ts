@@ -391,7 +391,12 @@ describe('a file that another plugin generates during the build', () => {
 })
 
 test('a second vite build reuses the bundles that are unchanged, and keeps nothing else of the old folder', () => {
-  const root = makeApp({ 'lib/a.ts': '// @spec SPEC-2\n', 'old/b.ts': '// @spec SPEC-3\n', ...spec('SPEC-2'), ...spec('SPEC-3') })
+  const root = makeApp({
+    'lib/a.ts': '// @spec SPEC-2\n',
+    'old/b.ts': '// @spec SPEC-3\n',
+    ...spec('SPEC-2'),
+    ...spec('SPEC-3'),
+  })
   const writtenAt = () => statSync(join(root, 'dist/context/tasks/TASK-1.md')).mtimeMs
   bundle(root, 'vite')
   const before = writtenAt()

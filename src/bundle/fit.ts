@@ -138,7 +138,8 @@ function addBestMatches({ allocator, reserve }: Fitting, named: Slot[], ranked: 
   const allBut = (share: number) => reserve + (allocator.left - reserve) * (1 - share)
   serveClaims(allocator, slots, ['convention'], allBut(CONVENTION_SHARE[hasSpecs ? 'besideSpecs' : 'alone']))
   // With no linked text to compete with, search needs no share of its own, and is served in step 10.
-  if (named.some(({ choice }) => choice.asked !== 'meta')) serveClaims(allocator, slots, ['search'], allBut(SEARCH_SHARE))
+  if (named.some(({ choice }) => choice.asked !== 'meta'))
+    serveClaims(allocator, slots, ['search'], allBut(SEARCH_SHARE))
 }
 
 /** The items of implicit links, and the other items that come before and after them by `distance`. */
@@ -170,7 +171,8 @@ function addLinkedSections(fitting: Fitting, named: Slot[], { nearer, implicit, 
 function addImplicitlyLinked(fitting: Fitting, implicit: Slot[], nearer: Slot[]): void {
   const { allocator, reserve, size } = fitting
   const needed = sizeAt(fitting, nearer) - nearer.reduce((sum, { rendering }) => sum + rendering.size, 0)
-  const keep = needed <= allocator.left - reserve ? reserve + needed : Math.max(reserve, allocator.left - size * MENTION_SHARE)
+  const keep =
+    needed <= allocator.left - reserve ? reserve + needed : Math.max(reserve, allocator.left - size * MENTION_SHARE)
   serveClaims(allocator, implicit, ['link'], keep)
   for (const slot of implicit) allocator.raiseTo(slot, slot.choice.asked, keep)
 }
@@ -201,8 +203,10 @@ function raiseToAskedDepth({ allocator }: Fitting, slots: Slot[], keep: number, 
     // The narrowest Claude rule is often the longest, and the broader ones after it would take all of its room.
     allocator.addParts(slot, Math.max(keepFromParts, allocator.left / 2))
   }
-  for (const slot of slots) if (slot.rendering.depth === 'sections' || isShortened(slot)) allocator.addLeftOutNote(slot, keep)
-  for (const slot of slots.filter(isShortened)) if (slot.choice.asked === 'full') allocator.addParts(slot, keepFromParts)
+  for (const slot of slots)
+    if (slot.rendering.depth === 'sections' || isShortened(slot)) allocator.addLeftOutNote(slot, keep)
+  for (const slot of slots.filter(isShortened))
+    if (slot.choice.asked === 'full') allocator.addParts(slot, keepFromParts)
 }
 
 /** 10. With a query, further sections that search found. */

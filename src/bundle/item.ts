@@ -83,7 +83,9 @@ export function renderSpans(
     const head = renderHead(hidesTitle ? { ...described, title: artifact.file } : described, note, depth === 'full')
     const gaps = depth === 'full' ? [] : text.gaps(shown)
     const endsInCut = printed.length > 0 && gaps.at(-1)?.[1] === text.whole[1]
-    const marks = [endsInCut && CUT_MARK, rest !== 'none' && describeLeftOut(choice, gaps, rest)].filter(Boolean).join('\n')
+    const marks = [endsInCut && CUT_MARK, rest !== 'none' && describeLeftOut(choice, gaps, rest)]
+      .filter(Boolean)
+      .join('\n')
     // A mark right below a table or a list would be read as a part of it.
     const closing = marks ? [`${printed.length > 0 ? '\n' : ''}${marks}\n`] : []
     return {

@@ -52,7 +52,10 @@ export function createKeyer(
   const settings = intern(JSON.stringify([config, date]))
   const own = (artifact: Artifact) =>
     `${renderCache.artifactTextOf(artifact).serial}${graph.isRetired(artifact) ? 'r' : ''}`
-  const withSuccessors = (artifact: Artifact) => [artifact, ...(graph.isRetired(artifact) ? graph.successorsOf(artifact) : [])]
+  const withSuccessors = (artifact: Artifact) => [
+    artifact,
+    ...(graph.isRetired(artifact) ? graph.successorsOf(artifact) : []),
+  ]
   const describeLinks = (artifact: Artifact) =>
     graph
       .linksOf(artifact)
@@ -125,7 +128,13 @@ export function layOutPaths(view: View, renderCache: RenderCache): PathLayout {
     })
 
     const ofFolder = findNewIds([own.items], inherited?.items)
-    const ofFiles = ofFolder.length > 0 ? [] : findNewIds(bundles.map(({ items }) => items), inherited?.items)
+    const ofFiles =
+      ofFolder.length > 0
+        ? []
+        : findNewIds(
+            bundles.map(({ items }) => items),
+            inherited?.items,
+          )
     if (ofFolder.length > 0 && names.has(own))
       layout.areas.push({ folder: folder.path, name: names.get(own)!, ids: ofFolder })
     else if (ofFiles.length > 0) layout.areas.push({ folder: folder.path, name: `${out}/`, ids: ofFiles })

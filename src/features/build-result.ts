@@ -38,7 +38,8 @@ export function toBuildResult(
   // A baseline can't tell which of several equal broken links is the new one, so any of them in this build will do.
   const hasDuplicateHere = ({ code, related = [] }: Diagnostic) =>
     result.accepted > 0 && code.startsWith('broken-') && related.some(({ file }) => isOwn(file))
-  const isHere = (diagnostic: Diagnostic) => isOwn(diagnostic.file) || isConflict(diagnostic) || hasDuplicateHere(diagnostic)
+  const isHere = (diagnostic: Diagnostic) =>
+    isOwn(diagnostic.file) || isConflict(diagnostic) || hasDuplicateHere(diagnostic)
 
   const diagnostics = result.diagnostics.filter(isHere)
   const blocking = diagnostics.filter((diagnostic) => isSevere(diagnostic) || isConflict(diagnostic))

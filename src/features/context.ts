@@ -134,7 +134,8 @@ export function loadContext(project: Project, subject: Subject, options: LiveOpt
     !plan.choices.some(({ artifact }) => artifact.type === 'identity' || hasMarks(project, artifact))
   // A plain request for one file gets the very text that a build gives it.
   const isAsEmitted = file && others.length === 0 && isPlain && project.live.implicitLinks(file).length === 0
-  const bundle = (isAsEmitted && findSharedBundle(project.live, file, project.renderCache)) || assembleLive(project, plan)
+  const bundle =
+    (isAsEmitted && findSharedBundle(project.live, file, project.renderCache)) || assembleLive(project, plan)
   return exceeds(textOf(bundle), options.limit) ? assembleWithin(project, plan, options.limit) : bundle
 }
 

@@ -107,7 +107,8 @@ export function openBuild({ root: given, outDir, failOn, emit }: ResolvedOptions
     },
     keepBundlesFrom(emptied) {
       // By real paths, since emptying a folder does not reach behind a symlink.
-      if (lockedFolder && !isOutside(fromRoot(realPath(emptied), realPath(lockedFolder)))) keepBundles(root, lockedFolder)
+      if (lockedFolder && !isOutside(fromRoot(realPath(emptied), realPath(lockedFolder))))
+        keepBundles(root, lockedFolder)
     },
     unlock,
     watch(listener) {

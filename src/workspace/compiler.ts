@@ -55,7 +55,16 @@ export interface Compiler {
 }
 
 /** How many unused entries each cache keeps, for another branch or command. These are guesses. */
-const SPARE = { layouts: 0, summary: 0, checks: 20, parses: 500, mentions: 5000, names: 200_000, scans: 2000, counts: 30_000 }
+const SPARE = {
+  layouts: 0,
+  summary: 0,
+  checks: 20,
+  parses: 500,
+  mentions: 5000,
+  names: 200_000,
+  scans: 2000,
+  counts: 30_000,
+}
 
 export function createCompiler(root: string, options: CompilerOptions = {}): Compiler {
   const { files = diskFiles(root), onlyFile, extraSources } = options
@@ -173,7 +182,8 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   return {
     load,
     saveCache() {
-      for (const cache of [layouts, parses, scans, mentionCache, names, counts, checks, summaryCache, outputs]) cache.save()
+      for (const cache of [layouts, parses, scans, mentionCache, names, counts, checks, summaryCache, outputs])
+        cache.save()
     },
   }
 }
