@@ -12,7 +12,10 @@ export interface Slot {
   rendering: Rendering
 }
 
-/** Each method changes a slot only if at least `keep` of the budget stays free. Those with a result say whether they did. */
+/**
+ * Each method changes a slot only if at least `keep` of the budget stays free. Those with a result say whether they
+ * did.
+ */
 export interface Allocator {
   /** The part of the budget that is still free. */
   left: number

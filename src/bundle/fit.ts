@@ -38,7 +38,9 @@ const SEARCH_SHARE = 1 / 2
 /** The share of the bundle that implicit links may take if the declared ones can't come whole anyway. A guess. */
 const MENTION_SHARE = 1 / 4
 
-/** The share of the bundle that linked sections leave free at first, for the lines that name what is left out. A guess. */
+/**
+ * The share of the bundle that linked sections leave free at first, for the lines that name what is left out. A guess.
+ */
 const LEFT_OUT_SHARE = 1 / 10
 
 /**
@@ -221,7 +223,9 @@ function addFurtherMatches({ allocator, reserve }: Fitting, slots: Slot[]): void
 export const isRanked = ({ reason, isBare, asked, sections }: Choice): boolean =>
   reason === 'search' || (isBare === true && asked === 'sections' && sections.length === 0)
 
-/** Whether search found a section of a spec. Conventions and titles then get less room, as they are needed less often. */
+/**
+ * Whether search found a section of a spec. Conventions and titles then get less room, as they are needed less often.
+ */
 export const hasFoundSpecs = (choices: Choice[]): boolean =>
   choices.some(({ artifact, claims }) => artifact.type === 'spec' && claims.some(({ by }) => by === 'search'))
 

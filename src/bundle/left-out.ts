@@ -32,7 +32,9 @@ function listStretches({ headings }: Outline, gaps: Span[]): Stretch[] {
   return stretches
 }
 
-/** What was asked for and had no room comes with its lines, to be read from the source. Other headings are only named. */
+/**
+ * What was asked for and had no room comes with its lines, to be read from the source. Other headings are only named.
+ */
 export function describeLeftOut(
   { artifact, asked, sections, claims }: Choice,
   gaps: Span[],

@@ -20,7 +20,10 @@ const LINES_FOR_ROUTES = 20
 const ROUTES_SHARE = 0.4
 const MAX_TEXT = 160
 
-/** Mentions tasks and files only if the project has bundles for them. Without bundles on disk, it names commands instead. */
+/**
+ * Mentions tasks and files only if the project has bundles for them. Without bundles on disk, it names commands
+ * instead.
+ */
 function renderOpening({ graph }: View, isBuilt: boolean): string {
   const hasTasks = openTasks(graph).length > 0
   const hasGoverned =

@@ -152,7 +152,9 @@ export function assembleFor(file: string, view: View, renderCache: RenderCache):
   return { bundle, items: Int32Array.from(serials).sort().join() }
 }
 
-/** Whether an item is another tool's rule for a file type, such as all Go files. It would make an area of every folder. */
+/**
+ * Whether an item is another tool's rule for a file type, such as all Go files. It would make an area of every folder.
+ */
 const isForKindOfFile = ({ artifact, reason, via }: Choice): boolean =>
   artifact.preset !== undefined && reason === 'path' && /^\*\*\/[^/]*$/.test(via[0]!)
 

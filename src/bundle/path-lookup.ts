@@ -49,7 +49,9 @@ function mayGiveItemsOf(choices: Choice[], { items }: Bundle): boolean {
   return items.every(isIn(choices)) && choices.filter((choice) => !isRanked(choice)).every(isIn(items))
 }
 
-/** The areas of `index.md`, for a reader that has no bundles on disk. They come from what is selected, and name no file. */
+/**
+ * The areas of `index.md`, for a reader that has no bundles on disk. They come from what is selected, and name no file.
+ */
 export function listUnbuiltAreas(view: View): Area[] {
   const select = createSelector({ ...view, implicitLinks: undefined })
   const folders = listFolders(view.graph.files)

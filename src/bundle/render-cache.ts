@@ -6,7 +6,10 @@ import type { Bundle, Rendering } from './types.ts'
 
 export type Count = (text: string) => number
 
-/** Measures text in one unit, and keeps what it has laid out: most items appear in many bundles, and most builds repeat the last. */
+/**
+ * Measures text in one unit, and keeps what it has laid out: most items appear in many bundles, and most builds repeat
+ * the last.
+ */
 export interface RenderCache {
   count: Count
   /** How much of the first stretch of text a summary may hold. */
@@ -16,7 +19,9 @@ export interface RenderCache {
   nextSerial: () => number
   items: WeakMap<Artifact, ItemCache>
   summaries: WeakMap<Artifact, Span[]>
-  /** The bundles of `paths/` by their keys, and the serial numbers in those keys. Both last from one build to the next. */
+  /**
+   * The bundles of `paths/` by their keys, and the serial numbers in those keys. Both last from one build to the next.
+   */
   bundles: PrunableMap<string, { bundle: Bundle; items: string }>
   signatures: PrunableMap<string, number>
   /** Each bundle's entry in `index.json`. */

@@ -53,7 +53,10 @@ interface AddOptions extends Pick<Partial<Choice>, 'asked' | 'pin' | 'note' | 'i
 }
 
 export interface Selection {
-  /** An artifact keeps the first reason that it is added with, and claims are served in this order: add the nearest first. */
+  /**
+   * An artifact keeps the first reason that it is added with, and claims are served in this order: add the nearest
+   * first.
+   */
   add: (edge: Edge, inclusion: InclusionReason, options?: AddOptions) => void
   /** The live artifacts that were added since the last call. Their links may be followed. */
   takeReached: () => Choice[]
@@ -107,7 +110,10 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
     } else if (to.type !== 'task' && inclusion.reason !== 'mention') reached.add(choice)
   }
 
-  /** Claims the `always_sections`. They get room after the linked sections of the same distance, or with the file's header. */
+  /**
+   * Claims the `always_sections`. They get room after the linked sections of the same distance, or with the file's
+   * header.
+   */
   function claimAlwaysSections(all: Choice[]): void {
     const lastOrder = new Map<number, number>()
     for (const { distance, claims } of all) {

@@ -12,7 +12,9 @@ const DECISION_LINE = /^[*_]*(?:decision|chosen option)[*_]*:/i
 /** A decision may take this many times the limit, if a shorter part would be empty or end in a colon. A guess. */
 const DECISION_ALLOWANCE = 3
 
-/** The line at which the text before the first section ends. A heading above all the others is a title, not a section. */
+/**
+ * The line at which the text before the first section ends. A heading above all the others is a title, not a section.
+ */
 export function findOpeningEnd({ outline: { headings, blockEnds } }: Artifact): number {
   const [first, second] = headings
   const isTitle =

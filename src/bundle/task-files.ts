@@ -48,7 +48,10 @@ export function findTaskFiles(graph: Graph, task: Artifact, linked: Choice[]): T
 
 const isTest = ({ file, annotation }: AnnotationLink): boolean => annotation.tag === 'test' || isTestPath(file)
 
-/** Best first: those that the task picks, then by how many of the task's targets a file implements, then tests, then the task's own paths. */
+/**
+ * Best first: those that the task picks, then by how many of the task's targets a file implements, then tests, then the
+ * task's own paths.
+ */
 export function listTaskFiles(graph: Graph, { all, own, annotations, specs }: TaskFiles, choices: Choice[]): Listing {
   const rules = new Set(choices.flatMap(({ artifact }) => (specs.has(artifact) ? [] : artifact)))
   const byFile = groupBy(annotations, ({ file }) => file)

@@ -48,7 +48,10 @@ export interface InclusionReason {
 export interface Choice extends InclusionReason {
   artifact: Artifact
   asked: AskedDepth | 'sections'
-  /** The sections that links name, and those of `always_sections`, in the text's order. Set even if the whole is asked for. */
+  /**
+   * The sections that links name, and those of `always_sections`, in the text's order. Set even if the whole is asked
+   * for.
+   */
   sections: Section[]
   /** The parts that get room before any item gets its summary. */
   claims: Claim[]

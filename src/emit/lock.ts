@@ -5,7 +5,10 @@ import { lockfile } from '../model/libraries.ts'
 import { fromRoot, realPath } from '../workspace/disk.ts'
 import { findSharedFolder } from '../workspace/own-folders.ts'
 
-/** A holder renews its lock while it lives. One that is older than this was left by a process that was killed. This is proper-lockfile's default. */
+/**
+ * A holder renews its lock while it lives. One that is older than this was left by a process that was killed. This is
+ * proper-lockfile's default.
+ */
 const STALE_MS = 10_000
 /** How often a held lock is tried again, and how long that goes on before the user is told. Both are guesses. */
 const RETRY_MS = 15

@@ -18,7 +18,10 @@ export interface BuildResult extends CheckResult {
   blocking: Diagnostic[]
   /** How many more of those there are in other packages. */
   elsewhere: number
-  /** A digest of the blocking problems, which stays the same when one only moves within its file. Empty if there are none. */
+  /**
+   * A digest of the blocking problems, which stays the same when one only moves within its file. Empty if there are
+   * none.
+   */
   key: string
   /** The output folder, if the user has named one in an option or in the config. */
   chosenFolder?: string | undefined

@@ -72,7 +72,10 @@ export function createBuild(workspace: Workspace, options: BuildOptions): Build 
     return options.outDir ?? (project instanceof ContextiaError ? undefined : project.config.outDir)
   }
 
-  /** If another process has written since this one read the project, it may have seen a later save. So this one reads again. */
+  /**
+   * If another process has written since this one read the project, it may have seen a later save. So this one reads
+   * again.
+   */
   async function lock(folder: string): Promise<Unlock> {
     const unlock = await (options.lockFolder?.(folder) ?? lockFolder(root, folder))
     const project = workspace.current()

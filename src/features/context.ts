@@ -37,7 +37,9 @@ export interface LiveOptions {
   user?: boolean
 }
 
-/** The share of the budget that the closing lists may take, and the most lines of one about the working state. Guesses. */
+/**
+ * The share of the budget that the closing lists may take, and the most lines of one about the working state. Guesses.
+ */
 const LISTING_SHARE = 1 / 5
 const MAX_STATE_ENTRIES = 30
 

@@ -26,7 +26,10 @@ const LIMITS = {
   other: { given: 0.5, named: 0, documents: Infinity },
 }
 
-/** A long section of plain Markdown that is beside the point costs as much as five rules, so it must be about the best hit. */
+/**
+ * A long section of plain Markdown that is beside the point costs as much as five rules, so it must be about the best
+ * hit.
+ */
 const LONG_DOC_SECTION = { characters: 1200, given: 0.95 }
 
 /** The least score at which a section that names a file comes with a request about that file. */

@@ -49,7 +49,10 @@ export function describeLikely(project: Project, opening: string, likely: (Secti
   return end === -1 ? lines : lines.slice(0, end)
 }
 
-/** The plan may not give `rules`, which are in scope for the files, nor the documents that they link implicitly. Both are best first. */
+/**
+ * The plan may not give `rules`, which are in scope for the files, nor the documents that they link implicitly. Both
+ * are best first.
+ */
 export function addLikely(
   project: Project,
   plan: BundlePlan,

@@ -16,13 +16,18 @@ import { openBuild, type PluginBuild } from './plugin-build.ts'
 
 export interface App {
   folder: string
-  /** Set for Storybook, whose output is all public and no build of the app. It writes only to a folder that the user names. */
+  /**
+   * Set for Storybook, whose output is all public and no build of the app. It writes only to a folder that the user
+   * names.
+   */
   checksOnly?: boolean
 }
 
 export interface AppBuild {
   build: PluginBuild
-  /** Starts a run of the bundler, such as the client's. If a run of that name has been seen already, a new build begins. */
+  /**
+   * Starts a run of the bundler, such as the client's. If a run of that name has been seen already, a new build begins.
+   */
   startRun(name: string): void
   /** Ends a run, and tells whether none is left. SvelteKit 2 has the client's run within the server's. */
   endRun(name: string): boolean
@@ -89,7 +94,9 @@ function createAppBuild(app: App, options: ResolvedOptions): AppBuild {
   }
 }
 
-/** Whether the context gets deployed. An `index.html` beside it counts too, since an adapter may choose its own folder. */
+/**
+ * Whether the context gets deployed. An `index.html` beside it counts too, since an adapter may choose its own folder.
+ */
 function isPublic({ root, written }: BuildResult, publicFolders: string[]): boolean {
   if (!written) return false
   const folder = realPath(resolve(root, written.folder))

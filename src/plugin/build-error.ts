@@ -14,7 +14,10 @@ export const bareError = (message: string, stack = ''): Error =>
     value: () => message,
   })
 
-/** For a framework's own hooks. Frameworks print a thrown error badly (only its `stack`, or twice), so the report is printed here. */
+/**
+ * For a framework's own hooks. Frameworks print a thrown error badly (only its `stack`, or twice), so the report is
+ * printed here.
+ */
 export function printAndThrow(result: BuildResult): never {
   console.error(`\n${describeFailure(result, colorsFor(process.stderr))}\n`)
   throw bareError(FAILED)

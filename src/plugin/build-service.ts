@@ -80,7 +80,12 @@ export function serveBuilds(port: MessagePort): void {
       if (project instanceof ContextiaError) throw new Error(project.message)
       return renderReport(project)
     },
-    close: (id) => buildOf(id).close(),
+    async close(id) {
+      const build = buildOf(id)
+      await build.close()
+      // The compiler would save a moment later. By then, a caller of the bundler's API may be deleting the project.
+      build.workspace.saveCache()
+    },
     forget: (id) => void builds.delete(id),
     saveCaches: () => workspaces.forEach((workspace) => workspace.saveCache()),
   })

@@ -9,7 +9,9 @@ export interface Channel<Other extends Functions<Other>> {
     name: Name,
     ...args: Parameters<Other[Name]>
   ): Promise<Awaited<ReturnType<Other[Name]>>>
-  /** Blocks this thread until the call has ended, whether or not it succeeds. For an `exit` listener, which can't await. */
+  /**
+   * Blocks this thread until the call has ended, whether or not it succeeds. For an `exit` listener, which can't await.
+   */
   callBlocking<Name extends keyof Other>(name: Name, ...args: Parameters<Other[Name]>): void
   /** Rejects every call that is waiting for an answer, and all later ones. */
   fail(error: Error): void

@@ -32,14 +32,17 @@ export interface PluginBuild {
   folder(): string | undefined
   /** Keeps every build, in any process, out of the output folder while a bundler empties it. `write` ends that too. */
   lock(fallback: string | undefined): Promise<void>
-  /** To be called just before the bundler empties a folder. If the locked output lies in it, its bundles are kept for reuse. */
+  /**
+   * To be called just before the bundler empties a folder. If the locked output lies in it, its bundles are kept for
+   * reuse.
+   */
   keepBundlesFrom(emptied: string): void
   unlock(): Promise<void>
   /** From now on, every change is compiled, written where the last output went, and passed to the listener. */
   watch(listener: (result: BuildResult) => void): void
   /** The HTML page of `contextia report`. */
   renderReport(): Promise<string>
-  /** Stops watching, and waits for any write. The build may be started again. */
+  /** Stops watching, and waits until nothing is left to write. The build may be started again. */
   close(): Promise<void>
 }
 

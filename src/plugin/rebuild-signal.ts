@@ -14,7 +14,10 @@ export interface RebuildSignal {
 const FIRST_RETRY_MS = 250
 const LAST_RETRY_MS = 60_000
 
-/** A plugin can't ask Rollup, Rolldown or esbuild to rebuild. So they watch a temporary file, and the plugin touches that. */
+/**
+ * A plugin can't ask Rollup, Rolldown or esbuild to rebuild. So they watch a temporary file, and the plugin touches
+ * that.
+ */
 export function createRebuildSignal(): RebuildSignal {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'contextia-signal-')))
   const file = join(folder, 'rebuild')

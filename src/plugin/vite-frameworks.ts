@@ -41,7 +41,10 @@ export function detectFramework({ root, plugins }: ResolvedConfig): ViteApp | un
   return framework && { ...framework, app: { folder: framework.findFolder?.(root) ?? root } }
 }
 
-/** Whether a framework has started this Vite server for its own use, to load a config or to render, and not for a browser. */
+/**
+ * Whether a framework has started this Vite server for its own use, to load a config or to render, and not for a
+ * browser.
+ */
 export const isHelperServer = ({ server, build }: ResolvedConfig): boolean =>
   server.watch === null || (server.hmr === false && (server.ws === false || Boolean(build.ssr)))
 
@@ -69,7 +72,9 @@ interface Nitro {
   options: { static?: boolean; output: { publicDir: string } }
 }
 
-/** After Vite, Nitro empties `dist/` for some hosts. `nuxt generate` makes it a symlink to the site, unless it exists. */
+/**
+ * After Vite, Nitro empties `dist/` for some hosts. `nuxt generate` makes it a symlink to the site, unless it exists.
+ */
 async function onNuxtDone(...[folder, callback]: Parameters<NonNullable<Framework['onDone']>>): Promise<boolean> {
   let kit: NuxtKit
   try {

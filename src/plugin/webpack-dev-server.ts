@@ -91,7 +91,8 @@ function addOverlay(compiler: Compiler, overlayModule: string, findServer: () =>
       const server = findServer()
       if (!latest || !server?.webSocketServer) return false
       await save(latest)
-      // The server's client passes a `progress-update` on to the page. Its other messages would also reload it or close an overlay.
+      // The server's client passes a `progress-update` on to the page. Its other messages would also reload it or close
+      // an overlay.
       const progress = { percent: 100, msg: 'links checked', pluginName: PLUGIN_NAME }
       server.sendMessage(server.webSocketServer?.clients ?? [], 'progress-update', progress)
       return true
@@ -99,7 +100,9 @@ function addOverlay(compiler: Compiler, overlayModule: string, findServer: () =>
   }
 }
 
-/** The query of the server's own client holds its options, whether they came from the config, a flag or a constructor. */
+/**
+ * The query of the server's own client holds its options, whether they came from the config, a flag or a constructor.
+ */
 function showsErrors({ modules }: Compilation): boolean {
   for (const module of modules) {
     const [, query] = CLIENT_ENTRY.exec(module.identifier()) ?? []

@@ -12,7 +12,9 @@ const HEADING_REPEATS = 3
 export const RULE_WORD =
   /\b(must|shall|should|never|always|required?|requirements?|muss|müssen|doit|doivent|deben?|devem?)\b|必须|必須|应当|不得|禁止|해야|долж/i
 
-/** The address of a link repeats the words of its text, so a list of links would outrank the sections on their subject. */
+/**
+ * The address of a link repeats the words of its text, so a list of links would outrank the sections on their subject.
+ */
 const WEB_ADDRESS = /(?<=\])\(https?:[^\s()]*\)/g
 
 export interface Passage {

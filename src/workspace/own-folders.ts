@@ -46,7 +46,10 @@ function ifWritable(folder: string | undefined): string | undefined {
   }
 }
 
-/** The path of `name` in this user's folder among the system's temporary files. Nothing if another user could read or write there. */
+/**
+ * The path of `name` in this user's folder among the system's temporary files. Nothing if another user could read or
+ * write there.
+ */
 function privateTemporaryFolder(name: string): string | undefined {
   // Windows has no user IDs, and gives each user a temporary folder of their own.
   const user = process.getuid?.()

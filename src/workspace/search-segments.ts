@@ -56,7 +56,9 @@ export function planSegments<D extends SegmentDocument>(documents: D[]): Segment
     .map((run) => ({ name: digest(BUILD + run.map((one) => one.digest).join()), documents: run }))
 }
 
-/** The first line of a segment's file. The entries of the terms and then the parses follow, with nothing between them. */
+/**
+ * The first line of a segment's file. The entries of the terms and then the parses follow, with nothing between them.
+ */
 interface Head {
   segment: Omit<Segment, 'entries'>
   kinds: PageKind[]

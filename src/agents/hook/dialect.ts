@@ -19,7 +19,9 @@ export interface HookDialect {
   ownFiles: OwnFiles
   /** What its limit on a hook's answer counts, if not characters. */
   sizeOf?: (text: string) => number
-  /** Its shell stays where a command has left it, and `cwd` is that folder. Otherwise it is where the command started. */
+  /**
+   * Its shell stays where a command has left it, and `cwd` is that folder. Otherwise it is where the command started.
+   */
   isCwdAfterCommand?: boolean
   /** For an agent with no event for it: names the conversation's last compaction, if it has had one. */
   findCompaction?(input: HookInput): string | undefined

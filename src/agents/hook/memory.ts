@@ -8,7 +8,9 @@ import { giveToFolderOwner, makeFolder } from '../../workspace/ownership.ts'
 /** What one conversation has been told, and has done: IDs, paths and digests, never text. */
 export interface Memory {
   keys: Set<string>
-  /** Tells whether they could be stored. Saying a thing twice is better than not at all, but holding back twice is not. */
+  /**
+   * Tells whether they could be stored. Saying a thing twice is better than not at all, but holding back twice is not.
+   */
   add(keys: string[]): boolean
   /** Forgets all but the keys that are kept. Also drops the records of conversations that ended long ago. */
   clear(isKept?: (key: string) => boolean): void

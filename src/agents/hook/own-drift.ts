@@ -24,7 +24,9 @@ export const isDriftKey = (key: string): boolean => [BASE, TOUCHED, TOLD].some((
 const valuesOf = ({ keys }: Memory, start: string): string[] =>
   [...keys].flatMap((key) => (key.startsWith(start) ? key.slice(start.length) : []))
 
-/** Records the paths that a tool call has changed. With the first of them, it records the commit that was checked out. */
+/**
+ * Records the paths that a tool call has changed. With the first of them, it records the commit that was checked out.
+ */
 export function noteTouched(conversation: Conversation, given: HookInput, changed: string[], command = ''): void {
   // A patch's deleted and moved files are not among its edits.
   const patched = Array.from(textIn(given.tool_input).matchAll(/^\*\*\* (?:Delete|Update) File: (.+)/gm), ([, file]) =>

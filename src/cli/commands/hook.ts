@@ -35,7 +35,10 @@ export function run({ root, agent: named }: { root?: string | undefined; agent?:
   }
 }
 
-/** Copilot CLI and Cursor also run the hooks in Claude Code's settings. Nothing if they have our hook too, which then answers. */
+/**
+ * Copilot CLI and Cursor also run the hooks in Claude Code's settings. Nothing if they have our hook too, which then
+ * answers.
+ */
 function findUnnamedAgent(input: HookInput): Agent | undefined {
   const { COPILOT_PROJECT_DIR: copilotFolder, CURSOR_PROJECT_DIR: cursorFolder = '.' } = process.env
   if (copilotFolder) return existsSync(join(copilotFolder, COPILOT_HOOKS)) ? undefined : 'copilot'

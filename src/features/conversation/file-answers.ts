@@ -33,7 +33,9 @@ export const answeredKey = (file: string): string => `answered for ${file}`
 const focusAt = (project: Project, { file, spans }: FileQuestion): Focus[] =>
   spans.length > 0 && !isMarkdown(file) ? findFocus(project, new Map([[file, spans]])).focus : []
 
-/** Finding the sections that name a file takes a look at every document. Without time for that, its citations must do. */
+/**
+ * Finding the sections that name a file takes a look at every document. Without time for that, its citations must do.
+ */
 function viewInTime(project: Project, { listener, file }: FileQuestion): View & { implicitLinks: ImplicitLinks } {
   const { live, citationsIn } = project
   return listener.inTime(() => live.implicitLinks(file)) ? live : { ...live, implicitLinks: citationsIn }

@@ -11,7 +11,10 @@ import { keyOf, keysOfLines, linesGiven, WHOLE } from './given.ts'
 import type { Answer, Listener } from './listener.ts'
 
 export interface Rules extends Answer {
-  /** Whether it gives text that is declared for this file, that the conversation lacked, and that is not known to be out of date. */
+  /**
+   * Whether it gives text that is declared for this file, that the conversation lacked, and that is not known to be out
+   * of date.
+   */
   hasRules: boolean
 }
 

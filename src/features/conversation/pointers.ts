@@ -14,7 +14,10 @@ const OPENING = 'Search finds these sections of the project likely to bear on th
 const MAX_TOKENS = 300
 /** A guess. */
 const MAX_POINTERS = 6
-/** One word in common is chance. A prompt must have this many that are no small talk, and a section must share them. A guess. */
+/**
+ * One word in common is chance. A prompt must have this many that are no small talk, and a section must share them. A
+ * guess.
+ */
 const MIN_SHARED_TERMS = 2
 
 /** Words that steer a conversation, and say nothing of its subject. */
