@@ -1,11 +1,13 @@
 // Answers two questions about `paths/` without rendering all of its bundles, for live answers.
-import { annotationsBeyondPaths } from '../graph/governors.ts'
+import { annotationsBeyondPaths, type Governor, governorsOf } from '../graph/governors.ts'
 import type { PathMatch } from '../graph/scopes.ts'
 import { getOrCreate } from '../model/maps.ts'
+import { isConvention } from './conventions.ts'
 import { isRanked } from './fit.ts'
 import { type Folder, listFolders } from './folders.ts'
 import { type Area, assembleFor, findNewIds } from './path-bundles.ts'
 import type { RenderCache } from './render-cache.ts'
+import { isAllowed } from './search-hits.ts'
 import { selectForFiles } from './select.ts'
 import type { Bundle, Choice, View } from './types.ts'
 
@@ -30,9 +32,14 @@ export function findSharedBundle(given: View, file: string, renderCache: RenderC
   if (own.bundle.items.length === 0) return undefined
 
   const select = createSelector(view)
+  const held = new Set(own.bundle.items.map(({ artifact }) => artifact))
+  // Such a governor is an item of the other file's bundle and not of this one. That rules most files out, unselected.
+  const addsItem = (governor: Governor) =>
+    !held.has(governor.to) && isAllowed(view, governor.to) && !isConvention(governor)
   const tried = new Set<Choice[]>()
   // In the order of `layOutPaths`.
   for (const other of listFolders(view.graph.files).flatMap(({ sample, files }) => [sample, ...files])) {
+    if (governorsOf(view.graph, other).some(addsItem)) continue
     const choices = select(other)
     if (tried.has(choices)) continue
     tried.add(choices)
