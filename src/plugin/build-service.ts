@@ -12,7 +12,7 @@ import { openChannel } from './channel.ts'
 /** What the bundler's thread may call. `id` names a build. `PluginBuild` says what each of its calls does. */
 export interface BuildService {
   open(id: number, root: string, options: Omit<BuildOptions, 'lockFolder'>): void
-  start(id: number, willWrite: boolean): void
+  start(id: number, willWrite: boolean): Promise<void>
   refresh(id: number): void
   check(id: number, modules: LoadedModule[]): BuildResult
   checkModule(id: number, module: LoadedModule): BuildResult
