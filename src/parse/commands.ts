@@ -29,8 +29,10 @@ export const commandKindOf = (file: string): CommandKind | undefined =>
 export const findDefinedCommands = (kind: CommandKind, text: string): string[] =>
   [...text.matchAll(COMMAND_FILES[kind].line)].flatMap(([, names]) => names!.trim().split(/ +/))
 
+/** The fields of a `package.json` that are read. They are not validated. */
 export interface Manifest {
   name?: unknown
+  description?: unknown
   exports?: unknown
   scripts?: unknown
   dependencies?: unknown

@@ -1,16 +1,15 @@
 // Diagnostics in the formats that CI services read. SARIF and GitHub need paths from the top of the repository.
-import { existsSync } from 'node:fs'
-import { join, posix } from 'node:path'
+import { posix } from 'node:path'
 import { RULES } from '../checks/checks.ts'
 import { CONFIG_FILE } from '../model/config.ts'
 import { type Diagnostic, formatPlace, type Place, type Position, type Rule } from '../model/diagnostic.ts'
 import { VERSION } from '../model/version.ts'
 import { oneLine } from '../model/wording.ts'
 import { fromRoot } from '../workspace/disk.ts'
-import { foldersUpFrom } from '../workspace/root.ts'
+import { findCheckoutTop } from '../workspace/root.ts'
 
 function createLocator(root: string): (file: string) => string {
-  const top = [...foldersUpFrom(root)].find((folder) => existsSync(join(folder, '.git'))) ?? root
+  const top = findCheckoutTop(root) ?? root
   return (file) => posix.join(fromRoot(top, root), file)
 }
 

@@ -9,12 +9,12 @@ import { asText, isEmpty } from '../parse/values.ts'
 import { readYaml } from '../parse/yaml.ts'
 import { fromRoot, readIfThere } from './disk.ts'
 import { makeFolder, writeOwnFile } from './ownership.ts'
-import { foldersUpFrom } from './root.ts'
+import { findCheckoutTop } from './root.ts'
 
-/** The key as it is usually written, which can be read without the YAML parser. A warm run does not load that. */
+/** Matches the usual form, `cache_dir: some/path`, so that a warm run need not load the YAML parser. */
 const PLAIN_SETTING = /^cache_dir: +(['"]?)(?!null\b)([\w./-]+)\1 *(?: #.*)?$/im
 
-/** The parsed config is itself cached, so this one key is read before it. */
+/** Reads `cache_dir` straight from the config file, since the parsed config is itself in the cache. */
 function readCacheDir(root: string): string | undefined {
   const text = readIfThere(join(root, CONFIG_FILE)) ?? ''
   if (!/cache.?dir/i.test(text)) return undefined
@@ -25,10 +25,11 @@ function readCacheDir(root: string): string | undefined {
 }
 
 /**
- * Makes the project's folder within the one that the user has named. Nothing if none is named, or it can't be made.
+ * Returns the project's cache folder within the one that the user has named. Undefined if none is named, or it can't be
+ * created.
  *
- * The named folder may hold anything, so the caches go into a sub-folder whose name is never listed or watched. That
- * holds for every process, also one that lacks the variable.
+ * The named folder may hold other files, so the caches go into a sub-folder called `CACHE_NAME`. No process lists or
+ * watches a folder of that name, even one that was started without the environment variable.
  */
 export function openCacheDir(root: string): string | undefined {
   try {
@@ -40,10 +41,10 @@ export function openCacheDir(root: string): string | undefined {
     makeFolder(folder)
     if (!existsSync(gitignore)) writeOwnFile(gitignore, '*\n')
     // The projects of a monorepo may share the folder. Their paths in the repository are the same in every checkout.
-    const top = [...foldersUpFrom(root)].find((above) => existsSync(join(above, '.git'))) ?? root
+    const top = findCheckoutTop(root) ?? root
     return join(folder, digest(fromRoot(top, root)))
   } catch {
-    // The compiler reports a fault in the config.
+    // The folder can't be created, or the config is invalid, which the compiler reports.
     return undefined
   }
 }

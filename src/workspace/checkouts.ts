@@ -2,18 +2,20 @@
 import { existsSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { getOrCreate } from '../model/maps.ts'
-import { findCommonFolder, findCheckoutTop } from './git/run.ts'
+import { realPath } from './disk.ts'
+import { findCommonFolder } from './git/run.ts'
+import { findCheckoutTop } from './root.ts'
 
 /**
  * Returns a function that maps a path to the project's root in that path's worktree, or to undefined if the path is not
  * in this repository.
  */
 export function createCheckoutFinder(root: string): (path: string) => string | undefined {
-  const ownTop = findCheckoutTop(root)
+  const ownTop = findCheckoutTop(realPath(root))
   const repositories = new Map<string, string | undefined>()
   const repositoryOf = (top: string) => getOrCreate(repositories, top, () => findCommonFolder(top))
   return (path) => {
-    const top = findCheckoutTop(path)
+    const top = findCheckoutTop(realPath(path))
     if (!top || !ownTop) return undefined
     if (top === ownTop) return root
     const isSame = repositoryOf(top) !== undefined && repositoryOf(top) === repositoryOf(ownTop)

@@ -12,6 +12,13 @@ export function* foldersUpFrom(folder: string): Generator<string> {
 }
 
 /**
+ * The top folder of the git checkout that holds a folder. It does not resolve symlinks, and does not run git, which may
+ * be missing or distrust the folder.
+ */
+export const findCheckoutTop = (start: string): string | undefined =>
+  [...foldersUpFrom(start)].find((folder) => existsSync(join(folder, '.git')))
+
+/**
  * The nearest folder with a `.contextia/`, looking no higher than git's top level. Failing that, git's top level, or
  * else `start`.
  */

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { type Agent, AGENTS } from '../../model/config.ts'
 import { PACKAGE } from '../../model/version.ts'
+import type { Manifest } from '../../parse/commands.ts'
 import { fromRoot, readIfThere } from '../../workspace/disk.ts'
 import { findPnpFile } from '../../workspace/own-folders.ts'
 import { foldersUpFrom } from '../../workspace/root.ts'
@@ -31,9 +32,10 @@ export function detectInstallation(root: string, here: string): Installation | u
 /** The command that runs the project's own copy of the CLI. npx can't find it under Yarn's Plug'n'Play. */
 export const detectRunner = (root: string): 'yarn' | 'npx' => (detectInstallation(root, root)?.pnpFile ? 'yarn' : 'npx')
 
-/** The fields of a `package.json`, not validated. */
-export type Manifest = Partial<Record<string, unknown>>
-
+/**
+ * A folder's `package.json`. Unlike `parseManifest`, it takes nothing from a file that is not valid JSON, since `init`
+ * writes files from the result.
+ */
 export function readManifest(folder: string): Manifest {
   try {
     return { ...(JSON.parse(readIfThere(join(folder, 'package.json')) ?? '{}') as object) }

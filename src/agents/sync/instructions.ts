@@ -1,6 +1,5 @@
 // Which of AGENTS.md, CLAUDE.md and GEMINI.md get the managed block. Each agent must get it once, and lose none of the
 // user's own text: a new CLAUDE.md hides AGENTS.md from Claude Code, and a new AGENTS.md hides CLAUDE.md from OpenCode.
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Agent } from '../../model/config.ts'
 import { groupBy } from '../../model/maps.ts'
@@ -9,7 +8,7 @@ import { isLinkAsText } from '../../sources/instructions.ts'
 import { readIfThere } from '../../workspace/disk.ts'
 import { EditRefusal } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
-import { foldersUpFrom } from '../../workspace/root.ts'
+import { findCheckoutTop, foldersUpFrom } from '../../workspace/root.ts'
 import { FORMATS, INSTRUCTION_FILES } from '../agents.ts'
 import { listFallbackFiles } from '../codex.ts'
 import { detectAgents } from '../init/detection.ts'
@@ -60,7 +59,7 @@ export function readOwnText(root: string, name: string): string | undefined {
  */
 function hasOtherAgentsMd({ root, graph }: Project): boolean {
   const folders = [...foldersUpFrom(root)]
-  const top = folders.findIndex((folder) => existsSync(join(folder, '.git')))
+  const top = folders.indexOf(findCheckoutTop(root) ?? root)
   const isAbove = folders.slice(1, top + 1).some((folder) => readOwnText(folder, AGENTS_MD) !== undefined)
   return isAbove || graph.files.some((file) => file.endsWith(`/${AGENTS_MD}`))
 }

@@ -3,9 +3,10 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isMarkdown } from '../../model/artifact.ts'
 import { decode } from '../../parse/encoding.ts'
-import { readIfThere, statIfThere } from '../disk.ts'
+import { readIfThere, realPath, statIfThere } from '../disk.ts'
+import { findCheckoutTop } from '../root.ts'
 import { listMissing, readBlobs } from './objects.ts'
-import { runGit, runGitLines, findCheckoutTop } from './run.ts'
+import { runGit, runGitLines } from './run.ts'
 
 export interface BranchFile {
   /** Relative to the folder that was asked for. */
@@ -19,7 +20,7 @@ export interface BranchFile {
  * has it on the disk. None outside a repository. Nothing is fetched, and it throws if git can't list the files.
  */
 export function readAcrossBranches(root: string, folders: string[]): BranchFile[] {
-  if (!findCheckoutTop(root)) return []
+  if (!findCheckoutTop(realPath(root))) return []
   return [...readCommitted(root, folders), ...readWorktrees(root, folders)]
 }
 
@@ -34,7 +35,7 @@ function readCommitted(root: string, folders: string[]): BranchFile[] {
   // contents.
   const [emptyTree] = runGitLines(root, ['hash-object', '-t', 'tree', '--stdin'])
   const input = trees.map((tree, at) => `${trees[at - 1] ?? emptyTree} ${tree}\n`).join('')
-  const diff = runGit(findCheckoutTop(root)!, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], {
+  const diff = runGit(findCheckoutTop(realPath(root))!, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], {
     input,
   }).toString()
   const blobs = [...diff.matchAll(/:\d+ 100\d+ \w+ (\w+) \w\0([^\0]+)\0/g)]

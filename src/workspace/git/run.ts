@@ -1,11 +1,8 @@
 // The only code that starts git. Only commands and live answers use it: no emitted file may depend on git.
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import { join, posix } from 'node:path'
+import { posix } from 'node:path'
 import { ContextiaError, errorCode } from '../../model/error.ts'
 import { gitTimeout, giveUp } from '../deadline.ts'
-import { realPath } from '../disk.ts'
-import { foldersUpFrom } from '../root.ts'
 
 /** `--no-optional-locks` keeps a query from blocking a git command that the user runs at the same time. */
 const SETTINGS = ['--no-optional-locks', '-c', 'core.quotePath=false']
@@ -73,12 +70,6 @@ export const runGitLines = (root: string, args: string[], lines: string[] = []):
 
 /** Splits the output of a git command that was run with `-z`. */
 export const toFields = (output: Buffer): string[] => output.toString().normalize('NFC').split('\0').filter(Boolean)
-
-/**
- * The top folder of the checkout that holds a path. It does not run git, which may be missing or distrust the folder.
- */
-export const findCheckoutTop = (path: string): string | undefined =>
-  [...foldersUpFrom(realPath(path))].find((folder) => existsSync(join(folder, '.git')))
 
 /** The `.git` folder that all worktrees of a repository share. */
 export const findCommonFolder = (top: string): string | undefined =>
