@@ -1,3 +1,4 @@
+// Finds whole artifacts by words, type, status, tag or governed files. search.ts ranks sections instead.
 import { governorsOfAll } from '../graph/governors.ts'
 import type { Artifact, ArtifactType } from '../model/artifact.ts'
 import type { Project } from '../workspace/project.ts'
@@ -27,9 +28,13 @@ export const toMatch = ({ id, type, title, status, file }: Artifact): Match => (
   file,
 })
 
+/** Drops case and accents: "Café" gives "cafe". */
 const fold = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase()
 
-/** Every word must occur somewhere. A word in the ID or title counts most, and live artifacts come first. */
+/**
+ * The artifacts that contain every word of `text` and pass the filters, best first. A word in the ID or title counts
+ * most, and inactive artifacts come last.
+ */
 export function findArtifacts({ graph }: Project, { text = '', type, status, tag, files }: Query): Match[] {
   const words = fold(text).split(/\s+/).filter(Boolean)
   const governors = files && new Set(governorsOfAll(graph, files).map(({ to }) => to))

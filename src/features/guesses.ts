@@ -1,4 +1,5 @@
-// What search adds to a live answer for a query.
+// Adds search results to the live answer for a query. The strong hits are quoted, and the weaker ones only listed by
+// name.
 import type { BundlePlan } from '../bundle/bundle.ts'
 import { addSearchHits, isAllowed, type TitledHit } from '../bundle/search-hits.ts'
 import type { Choice, View } from '../bundle/types.ts'
@@ -12,13 +13,14 @@ import { findDecision, isBackground } from '../rank/decisions.ts'
 import { readConventions } from '../workspace/conventions.ts'
 import type { Project } from '../workspace/project.ts'
 import type { Subject } from './lookup.ts'
-import { mentionForeignWords, searchSections, type SectionHit } from './search.ts'
+import { describeUnknownWords, searchSections, type SectionHit } from './search.ts'
 
 const ABOUT_GUESSES = 'What is marked as found by search is a guess from its words, and no declared link.\n\n'
 
 /**
- * When to stop, for each kind of document: the least scores, relative to the best hit, at which a section is given and
- * at which it is named, and how many documents are given. Measured on the cases in bench/score/README.md.
+ * Limits for each kind of document. `given` is the lowest score, relative to the best hit, at which a section is
+ * quoted, and `named` the lowest at which it is listed. `documents` is how many documents are quoted. Measured on the
+ * cases in bench/score/README.md.
  */
 const LIMITS = {
   decision: { given: 0.5, named: 0, documents: 3 },
@@ -26,10 +28,13 @@ const LIMITS = {
   other: { given: 0.5, named: 0, documents: Infinity },
 }
 
-/** A long section of plain Markdown that is beside the point costs as much as five rules, so it must be about the best hit. */
+/**
+ * A longer section of plain Markdown is quoted only if it scores nearly as high as the best hit, since a wrong one
+ * wastes the space of several rules. The values are guesses.
+ */
 const LONG_DOC_SECTION = { characters: 1200, given: 0.95 }
 
-/** The least score at which a section that names a file comes with a request about that file. */
+/** The lowest score at which a search hit confirms an implicit link, so that its section is quoted. A guess. */
 const MIN_MENTION_SCORE = 0.7
 
 const lengthOf = ({ body }: Artifact, span: Span): number =>
@@ -40,14 +45,14 @@ const lengthOf = ({ body }: Artifact, span: Span): number =>
 
 type Kind = keyof typeof LIMITS
 
-/** Plain Markdown that the files are declared to follow is their spec, and counts as one. */
+/** Plain Markdown that the files are declared to follow counts as a spec (`other`), and not as a `doc`. */
 function kindOf({ artifact }: SectionHit, declared: Choice[]): Kind {
   if (artifact.type === 'decision' || findDecision(artifact)) return 'decision'
   const isLinked = declared.some((choice) => choice.artifact === artifact && choice.reason !== 'mention')
   return artifact.type === 'doc' && !isLinked ? 'doc' : 'other'
 }
 
-/** `hits` are best first, and so is the result. */
+/** The hits that are strong enough to quote, by `LIMITS`. `hits` are best first, and so is the result. */
 function keepStrong(hits: SectionHit[], declared: Choice[]): SectionHit[] {
   const documents = new Map<Kind, Set<string>>()
   return hits.filter((hit) => {
@@ -78,8 +83,9 @@ export function searchQuery(project: Project, subject: Subject, text: string): Q
 const SHORT_TARGET = 600
 
 /**
- * An implicit link is about a file, and a request about one part of it. So with a request, a long target is given only
- * if a comment cites that very section, or search finds it too. The others are returned, to be named.
+ * Drops the implicit links that have little to do with a query: a link is about a whole file, but a query about one
+ * part of it. A link is kept if its target is short, if a comment cites that very section, or if search finds the
+ * section too. The others are returned in `named`, to be listed and not quoted.
  */
 export function narrowImplicitLinks(view: View, files: string[], { hits }: Query): { view: View; named: TitledHit[] } {
   const named: TitledHit[] = []
@@ -100,7 +106,10 @@ export function narrowImplicitLinks(view: View, files: string[], { hits }: Query
   return { view: { ...view, implicitLinks: (file) => kept.get(file) ?? [] }, named }
 }
 
-/** `linked` are sections that the files link, and that are only to be named. */
+/**
+ * Adds a query's hits to `declared`, the plan made from links and scopes. `linked` are the implicitly linked sections
+ * that are only to be listed.
+ */
 export function addQuery(
   project: Project,
   view: View,
@@ -110,7 +119,8 @@ export function addQuery(
   linked: TitledHit[],
 ): BundlePlan {
   const files = 'files' in subject ? subject.files : []
-  // For files, the conventions in scope are ranked apart. Those for other files are only named.
+  // With files, conventions.ts has ranked the conventions in scope already. A hit in any other convention is only
+  // listed.
   const conventions = new Set(files.length > 0 ? readConventions(project).documents : [])
   const ranked = new Set(declared.further?.map(({ artifact }) => artifact))
   const hits = query.hits.filter(({ artifact }) => isAllowed(view, artifact) && !ranked.has(artifact))
@@ -118,16 +128,17 @@ export function addQuery(
   const choices = addSearchHits(view, declared.choices, keepStrong(others, declared.choices))
   const named = hits.filter((hit) => hit.score >= LIMITS[kindOf(hit, declared.choices)].named)
   const plan = { ...declared, further: alternate(alternate<TitledHit>(named, linked), declared.further ?? []) }
-  const foreign = files.length === 0 && !('task' in subject) && mentionForeignWords(project, query.text)
+  const unknownWordsNote = files.length === 0 && !('task' in subject) && describeUnknownWords(project, query.text)
   if (choices.length === 0 && plan.further.length === 0) {
-    const nothing = ['No section matches the query.', foreign].filter(Boolean).join(' ')
+    const nothing = ['No section matches the query.', unknownWordsNote].filter(Boolean).join(' ')
     return { ...plan, opening: `${files.length > 0 ? plan.opening : ''}${nothing}\n` }
   }
-  if (foreign) return { ...plan, choices, opening: `# Weak guesses, found by search\n\n${foreign}\n\n` }
+  if (unknownWordsNote)
+    return { ...plan, choices, opening: `# Weak guesses, found by search\n\n${unknownWordsNote}\n\n` }
   return { ...plan, choices, opening: openWithGuesses(choices, 'task' in subject ? plan.opening : undefined) }
 }
 
-/** Tells the reader what a mark means, if any item has it. */
+/** The bundle's opening, followed by a sentence that explains "found by search" if any item is marked so. */
 export function openWithGuesses(choices: Choice[], opening = '# What may govern this change\n\n'): string {
   const hasGuesses = choices.some(
     ({ reason, claims }) => reason === 'search' || claims.some(({ by }) => by === 'search'),

@@ -10,25 +10,31 @@ import type { Project } from '../workspace/project.ts'
 import { MIN_RULE_SCORE } from './conventions.ts'
 import { likelySections, type SectionHit } from './search.ts'
 
-/** With their heading. They were not asked for, so they must cost little. */
+/**
+ * The most tokens for the list and its heading. Nobody asked for it, so it must cost little. This limit and those below
+ * are guesses.
+ */
 const MAX_TOKENS = 150
 /** Search runs for at most this many files, to keep the answer quick. */
-const MAX_FILES_ASKED = 10
-/** Only the best are named with a section. For the others, the tokens go further on more paths. */
+const MAX_FILES_SEARCHED = 10
+/** Only this many entries name a section. The others give just a path, so that more of them fit. */
 const MAX_SECTIONS = 2
 const MAX_CONVENTIONS = 5
 const HEADING = 'Likely documents, found by search'
 
-/** Conventions say how all code is written, and so nothing of what one file is for. Also true of no choices. */
+/**
+ * Whether no choice is specific to the files: each is a convention, or is there only because another artifact links it.
+ * Also true of an empty list.
+ */
 export const hasOnlyConventions = (choices: Choice[]): boolean =>
   choices.every(({ artifact, reason }) => reason === 'link' || holdsConventions(artifact))
 
 /** The likeliest section of each likely document for some source files, best first. */
 export function findLikely(project: Project, files: string[]): SectionHit[] {
   const sources = files.filter((file) => !isMarkdown(file))
-  const step = Math.ceil(sources.length / MAX_FILES_ASKED)
+  const step = Math.ceil(sources.length / MAX_FILES_SEARCHED)
   const hits = sources.flatMap((file, index) => (index % step === 0 ? likelySections(project, file) : []))
-  // Conventions go by their scope, and an agent may have loaded them by itself.
+  // Conventions are left out: they are chosen by scope, and the agent may have loaded them by itself.
   const conventions = new Set(hits.length > 0 ? readConventions(project).documents : [])
   return hits
     .sort((a, b) => b.score - a.score)
@@ -40,8 +46,8 @@ export function findLikely(project: Project, files: string[]): SectionHit[] {
 
 /** One line for each of the first documents, as many as fit in `MAX_TOKENS` below `opening`. */
 export function describeLikely(project: Project, opening: string, likely: (SectionHit | Artifact)[]): string[] {
-  const lines = likely.map((one, place) =>
-    'span' in one && place < MAX_SECTIONS ? describeHit(one) : oneLine(`- ${one.file}`),
+  const lines = likely.map((one, index) =>
+    'span' in one && index < MAX_SECTIONS ? describeHit(one) : oneLine(`- ${one.file}`),
   )
   // A token is at least a byte, so a short text needs no tokenizer.
   const fits = (text: string) => Buffer.byteLength(text) <= MAX_TOKENS || project.renderCache.count(text) <= MAX_TOKENS
@@ -49,7 +55,11 @@ export function describeLikely(project: Project, opening: string, likely: (Secti
   return end === -1 ? lines : lines.slice(0, end)
 }
 
-/** The plan may not give `rules`, which are in scope for the files, nor the documents that they link implicitly. Both are best first. */
+/**
+ * Adds a list of likely documents to a plan. It takes turns among search hits, `linked` (the documents that the files
+ * link implicitly), and the documents of `rules` (rules in scope that the plan may not quote). The last two are best
+ * first.
+ */
 export function addLikely(
   project: Project,
   plan: BundlePlan,

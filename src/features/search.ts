@@ -1,4 +1,5 @@
-// Finds sections by their words. What it finds is a guess, and is never emitted.
+// Full-text search over the sections of all documents. Its results are guesses, so they go only into live answers,
+// never into emitted files.
 import type { Artifact, Span } from '../model/artifact.ts'
 import { ContextiaError } from '../model/error.ts'
 import { getOrCreate } from '../model/maps.ts'
@@ -10,7 +11,7 @@ import { findDecision } from '../rank/decisions.ts'
 import { createCandidateFinder } from '../rank/link-evidence.ts'
 import { scoreCandidates } from '../rank/link-scores.ts'
 import { createSectionChooser } from '../rank/link-sections.ts'
-import { findForeignWords, type RankedPassage, rankPassages } from '../rank/section-search.ts'
+import { findUnknownWords, type RankedPassage, rankPassages } from '../rank/section-search.ts'
 import { findSnippet } from '../rank/snippet.ts'
 import { profileFile, termsIn } from '../rank/file-profile.ts'
 import { readCorpus } from '../workspace/corpus.ts'
@@ -19,7 +20,7 @@ import { type Project, readProjectFile } from '../workspace/project.ts'
 import type { Places } from './places.ts'
 
 export interface SectionHit {
-  /** A `doc` that is not in the graph, if nothing links the file. */
+  /** For Markdown that nothing links, this is a `doc` that is not in the graph. */
   artifact: Artifact
   /** Lines of the artifact's body. A section holds its sub-sections, which may be hits too. */
   span: Span
@@ -35,33 +36,37 @@ export interface SectionHit {
   snippet: string
 }
 
-/** In characters. */
+/** These two are in characters. They and the two counts after them are guesses. */
 const MAX_QUERY = 10_000
 const MAX_FILE_TEXT = 50_000
 const MAX_HITS = 100
 const MAX_LIKELY = 8
 /**
- * The least scores at which a document is named as likely: for the best, without which none is; for any other; and for
- * a spec or a decision, which is worth naming on less. Measured on the cases in bench/score/README.md.
+ * The lowest scores at which a document is listed as likely. If the top document is under `best`, none is listed.
+ * Otherwise a spec, decision or norm needs `governing`, and any other document `other`. Measured on the cases in
+ * bench/score/README.md.
  */
 const MIN_LIKELY_SCORE = { best: 0.05, other: 0.1, governing: 0.005 }
-const [MAX_WORDS_SHOWN, MAX_WORD_SHOWN] = [5, 12]
-/** Of more files than this, only some are read. */
+const MAX_WORDS_SHOWN = 5
+const MAX_SHOWN_WORD_LENGTH = 12
+/** At most this many of a request's files are read, evenly spread over the list. A guess. */
 const MAX_FILES_READ = 30
 
-/** In characters. A longer decision is given by the sub-sections that match. */
+/** In characters. If a "Decision" section is longer, a hit within it returns only the matching sub-section. A guess. */
 const MAX_DECISION_SIZE = 4000
 
 interface SearchOptions {
-  /** Those that the request is about. They need not exist. */
+  /** The files that the request is about. They need not exist. */
   files?: string[] | undefined
-  /** Gives the very section that matches in a decision record, and not its decision. */
+  /**
+   * Returns the section that matched. By default, a hit anywhere in a decision record returns its "Decision" section.
+   */
   isExact?: boolean
   /** Does not ask git which documents have changed together with the files. */
   withoutHistory?: boolean
 }
 
-/** Best first, without what is unrelated. */
+/** The sections that match a query, best first. Weak matches are dropped. */
 export function searchSections(project: Project, query: string, options: SearchOptions = {}): SectionHit[] {
   if (query.length > MAX_QUERY) {
     throw new ContextiaError(
@@ -76,9 +81,9 @@ export function searchSections(project: Project, query: string, options: SearchO
   return toHits(corpus, ranked.slice(0, MAX_HITS), query, isExact)
 }
 
-/** A sentence for the reader, if most words of a query are in no document. */
-export function mentionForeignWords(project: Project, query: string): string | undefined {
-  const words = findForeignWords(readCorpus(project), query).map((word) => word.slice(0, MAX_WORD_SHOWN))
+/** A sentence that lists a query's unknown words, if most of its words occur in no document. */
+export function describeUnknownWords(project: Project, query: string): string | undefined {
+  const words = findUnknownWords(readCorpus(project), query).map((word) => word.slice(0, MAX_SHOWN_WORD_LENGTH))
   return words.length > 0 ? `No document has the words: ${listSome(words, MAX_WORDS_SHOWN)}.` : undefined
 }
 
@@ -101,7 +106,7 @@ export function likelySections(project: Project, file: string): SectionHit[] {
 export const readSource = (project: Project, file: string): string =>
   (project.graph.documents.has(file) && readProjectFile(project, file)?.slice(0, MAX_FILE_TEXT)) || ''
 
-/** The text of some of the files. Of one that has `places`, only those lines. */
+/** The text of up to `MAX_FILES_READ` of the files. For a file that is in `places`, only those lines. */
 export function readSources(project: Project, files: string[], places?: Places): string[] {
   const step = Math.ceil(files.length / MAX_FILES_READ)
   function read(file: string): string {
@@ -116,6 +121,7 @@ export function readSources(project: Project, files: string[], places?: Places):
   return files.flatMap((file, at) => (at % step === 0 && read(file)) || [])
 }
 
+/** For each document, how strongly it has changed together with the files in git. */
 function weighHistory(project: Project, { documents }: Corpus, files: string[]): number[] {
   if (files.length === 0) return []
   const coChangesOf = indexCoChanges(
@@ -127,7 +133,7 @@ function weighHistory(project: Project, { documents }: Corpus, files: string[]):
   return totals
 }
 
-/** Of several copies of one text, only the first is kept. */
+/** Turns ranked passages into hits. If several have the same text, only the first is kept. */
 function toHits(
   { index, documents, reader }: Corpus,
   ranked: RankedPassage[],
@@ -142,11 +148,11 @@ function toHits(
     const artifact = documents[found.document]!.read()
     const body = getOrCreate(bodies, artifact, () => artifact.body.split('\n'))
     const decision = isExact ? undefined : findDecision(artifact)
-    const isPartOfLong =
+    const isInLongDecision =
       decision &&
       contains(decision.span, found.span) &&
       body.slice(...decision.span).join('\n').length > MAX_DECISION_SIZE
-    const { span, name } = decision && !isPartOfLong ? decision : found
+    const { span, name } = decision && !isInLongDecision ? decision : found
     const lines = body.slice(...span)
     const text = lines.join('\n').trim()
     if (seen.has(text)) return []
@@ -161,7 +167,7 @@ function toHits(
       file: artifact.file,
       line: artifact.bodyLine + span[0],
       score: Number(score.toFixed(3)),
-      // Most callers print the whole section, and never ask.
+      // A getter, since most callers print the whole section and need no snippet.
       get snippet() {
         return findSnippet(lines, (word) => reader.termsOfWord(word).filter((term) => terms.has(term)))
       },

@@ -1,26 +1,34 @@
-// Ranks JS and TS files by how much a task's code leans on them. It orders code only, and chooses no artifact.
+// Ranks JS and TS files by how much a task's code depends on them, with PageRank over the import graph. It has no
+// effect on which artifacts a bundle holds.
 import { byCodeUnit } from '../model/order.ts'
 import type { Module } from '../parse/imports.ts'
 import { pageRank, type Step } from './page-rank.ts'
 import type { ResolveImport } from './specifiers.ts'
 
+/**
+ * `own` and `related` are PageRank's restart weights for the files of a `Focus`. `typeOnly` and `private` scale the
+ * weight of such an import. All are guesses.
+ */
 const WEIGHTS = { own: 50, related: 10, typeOnly: 0.5, private: 0.1 }
-/** The share of a file's restart weight that those who import it divide among them. None gets over half of that. */
+/**
+ * The files that import a file divide this share of its restart weight among them. None gets over half of it. A guess.
+ */
 const CALLERS_SHARE = 0.4
 
 export interface CodeGraph {
-  /** Sorted by path. `steps` refer to files by their place here. */
+  /** Sorted by path. */
   modules: (Module & { file: string })[]
+  /** For each module, its imports, as indexes into `modules`. */
   steps: Step[][]
 }
 
 export function linkCode(modules: CodeGraph['modules'], resolve: ResolveImport): CodeGraph {
-  const places = new Map(modules.map(({ file }, index) => [file, index]))
+  const indexOfFile = new Map(modules.map(({ file }, index) => [file, index]))
   const steps = modules.map(({ file, imports }, from) => {
     const weights = new Map<number, number>()
     for (const { specifier, isTypeOnly, isPrivate } of imports) {
       const target = resolve(specifier, file) ?? ''
-      const to = places.get(target)
+      const to = indexOfFile.get(target)
       if (to === undefined || to === from) continue
       const isHidden = isPrivate || /(^|\/)_[^/]*$/.test(target)
       const weight = (isTypeOnly ? WEIGHTS.typeOnly : 1) * (isHidden ? WEIGHTS.private : 1)
@@ -32,13 +40,18 @@ export function linkCode(modules: CodeGraph['modules'], resolve: ResolveImport):
 }
 
 interface Focus {
-  /** The task's own files, those of its specs, and the text of the task and its plan. */
+  /** The task's own files. */
   own: string[]
+  /** All of the task's files, including those of its specs. */
   related: string[]
+  /** The text of the task and its plan. Files and declarations that it names count as related. */
   text: string
 }
 
-/** The files that the walk reaches, best first. A task that points at no code gets the ranks of the whole project. */
+/**
+ * The files that PageRank reaches from the task's files, best first. If the task points at no code, every file is a
+ * starting point.
+ */
 export function rankCode(
   { modules, steps }: CodeGraph,
   focus: Focus,
@@ -58,7 +71,10 @@ export function rankCode(
     .sort((a, b) => b.rank - a.rank || byCodeUnit(a.file, b.file))
 }
 
-/** A walk along imports never comes to a file's callers and tests, which change with it. So it starts there too. */
+/**
+ * Following imports never leads to a file's callers and tests, though they change with it. So they get a restart weight
+ * too.
+ */
 function addCallers(starts: number[], steps: Step[][]): number[] {
   const callers = starts.map(() => 0)
   for (const { to } of steps.flat()) callers[to]!++
@@ -66,9 +82,12 @@ function addCallers(starts: number[], steps: Step[][]): number[] {
   return starts.map((start, from) => Math.max(start, ...steps[from]!.map(inherited)))
 }
 
-/** A plain word such as "list" counts only as code: in backticks, or called. */
+/**
+ * The identifiers in a text. `loanLimit` counts anywhere, but a plain word such as "list" only in backticks or as
+ * `list(`.
+ */
 function findNames(text: string): Set<string> {
   const code = (text.match(/`[^`]*`/g) ?? []).join(' ').match(/[\w$]+/g) ?? []
-  const shaped = (text.match(/[\w$]+\(?/g) ?? []).filter((word) => /.[A-Z_(]/.test(word))
-  return new Set([...code, ...shaped.map((word) => word.replace('(', ''))])
+  const shapedLikeCode = (text.match(/[\w$]+\(?/g) ?? []).filter((word) => /.[A-Z_(]/.test(word))
+  return new Set([...code, ...shapedLikeCode.map((word) => word.replace('(', ''))])
 }

@@ -1,4 +1,4 @@
-// What search and `suggest` look through.
+// The corpus: all the documents that search and `suggest` look through, and their index.
 import type { Artifact, ArtifactType } from '../model/artifact.ts'
 import type { SectionIndex } from './section-index.ts'
 import type { TermReader } from './terms.ts'
@@ -6,9 +6,9 @@ import type { TermReader } from './terms.ts'
 export interface CorpusDocument {
   file: string
   type: ArtifactType
-  /** How much it counts, from 0 to 1. */
+  /** From 0 to 1: a spec counts more than a plan or an archived page. See standing.ts. */
   weight: number
-  /** May open the file, so it is for the few documents that are found. */
+  /** May read the file from disk, so call it only for the few documents that a search has found. */
   read: () => Artifact
 }
 

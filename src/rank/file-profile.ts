@@ -1,9 +1,10 @@
-// The terms that say what a source file is about.
+// Picks the search terms that describe a source file, so that documents on the same subject can be found. The limits in
+// this file are guesses.
 import { keyTerms, type SectionIndex, type TermWeights, weighCount } from './section-index.ts'
 import type { Corpus } from './corpus.ts'
 import { countCodeTerms, isIdentifierTerm } from './terms.ts'
 
-/** A file's opening, in characters. Its first comment and its imports say what it is for. */
+/** A file's "opening" is its first so many characters. The comment and the imports there say what the file is for. */
 const OPENING_SIZE = 1500
 const MAX_TERMS = { whole: 40, opening: 30, path: 20, identifiers: 200 }
 
@@ -15,20 +16,24 @@ const MAX_LINES_WITHIN = 3
 
 export interface FileProfile {
   file: string
+  /** The key terms of the whole file, of its opening, and of its path. */
   whole: TermWeights
   opening: TermWeights
   path: TermWeights
-  /** Names of several words, from anywhere in the file, that some document holds too. */
+  /** Multi-word identifiers, such as `loanLimit`, that occur both in the file and in some document. */
   identifiers: string[]
-  /** What a passage would score that held each key term of the opening once, those that no document holds included. */
-  fullOpeningScore: number
+  /**
+   * The score of an ideal passage, which holds each key term of the opening once, even terms that no document has. Real
+   * scores are divided by it.
+   */
+  idealOpeningScore: number
 }
 
 export function profileFile({ index, reader }: Corpus, file: string, text: string): FileProfile {
   const path = file.replace(/\.\w+$/, '')
-  const named = `${path.slice(path.lastIndexOf('/') + 1)} ${withoutLicence(text)}`
-  const inOpening = countCodeTerms(named.slice(0, OPENING_SIZE), reader)
-  const inWhole = countCodeTerms(named, reader)
+  const nameAndText = `${path.slice(path.lastIndexOf('/') + 1)} ${withoutLicence(text)}`
+  const inOpening = countCodeTerms(nameAndText.slice(0, OPENING_SIZE), reader)
+  const inWhole = countCodeTerms(nameAndText, reader)
   const identifiers = new Map([...inWhole.keys()].filter(isIdentifierTerm).map((term) => [term, 1]))
   return {
     file,
@@ -36,7 +41,7 @@ export function profileFile({ index, reader }: Corpus, file: string, text: strin
     whole: keyTerms(index, inWhole, MAX_TERMS.whole),
     opening: keyTerms(index, inOpening, MAX_TERMS.opening),
     path: keyTerms(index, countCodeTerms(path, reader), MAX_TERMS.path),
-    fullOpeningScore: scoreInFull(index, inOpening),
+    idealOpeningScore: scoreIdealPassage(index, inOpening),
   }
 }
 
@@ -47,10 +52,10 @@ export const termsIn = ({ whole, opening, path, identifiers }: FileProfile): str
   ...path.keys(),
 ]
 
-function scoreInFull(index: SectionIndex, counts: Map<string, number>): number {
+function scoreIdealPassage(index: SectionIndex, counts: Map<string, number>): number {
   const values: number[] = []
   counts.forEach((count, term) => {
-    // The words of an identifier are counted already.
+    // A term that no document has counts as very rare, unless it is an identifier, whose words are counted already.
     const rarity = index.rarityOf(term) || (isIdentifierTerm(term) ? 0 : index.maxRarity)
     values.push(weighCount(count) * rarity)
   })
@@ -60,7 +65,7 @@ function scoreInFull(index: SectionIndex, counts: Map<string, number>): number {
     .reduce((sum, value) => sum + value, 0)
 }
 
-/** A licence header would fill the opening with words that every file has. */
+/** Removes a licence header, which would fill the opening with words that every file has. */
 function withoutLicence(text: string): string {
   if (!LICENCE_START.test(text.slice(0, OPENING_SIZE))) return text
   const lines = text.split('\n')

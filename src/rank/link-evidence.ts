@@ -1,4 +1,5 @@
-// Gathers what speaks for a link from a file to each document.
+// Finds the documents that a source file might link, and the evidence for each: shared words, names and git history.
+// link-scores.ts turns the evidence into scores. The limits in this file are guesses.
 import { groupBy } from '../model/maps.ts'
 import { type Commit, indexCoAdditions, indexCoChanges } from './co-change.ts'
 import { countEach } from './counts.ts'
@@ -9,11 +10,11 @@ import { DOCUMENT_WEIGHT, linkWeightOf } from './standing.ts'
 import { createTextMatcher } from './text-match.ts'
 
 const MAX_CANDIDATES = 20
-/** A word in the names of more documents than this tells none of them apart. */
-const MAX_NAMESAKES = 100
-/** A weaker tie in history than this counts for less, even if no document has a stronger one. */
-const ENOUGH_CO_CHANGE = 0.3
-/** In characters. A longer document, such as a journal, holds the words of most files. */
+/** A word that is in the titles or file names of more documents than this is too common to be evidence. */
+const MAX_DOCUMENTS_PER_NAME_WORD = 100
+/** Co-change is scaled so that a file's strongest document gets 1, but only if that one has at least this strength. */
+const STRONG_CO_CHANGE = 0.3
+/** In characters. A longer document, such as a journal, matches most files by chance, and is marked down. */
 const USUAL_SIZE = 50_000
 
 export interface Candidate {
@@ -21,12 +22,15 @@ export interface Candidate {
   evidence: Evidence
   /** The passages that name the file. */
   mentions: number[]
-  /** How many commits changed both, and how many the document was added before the file. */
+  /** How many commits changed both the file and the document. */
   commits: number
+  /**
+   * How many commits before the file the document was added. Negative if after, and undefined if they are far apart.
+   */
   distance: number | undefined
 }
 
-/** `files` are all of the project's. Gives the documents with most evidence, most first. */
+/** Returns a function that finds a file's candidate documents, best first. `files` are all of the project's files. */
 export function createCandidateFinder(
   corpus: Corpus,
   files: string[],
@@ -35,7 +39,7 @@ export function createCandidateFinder(
   const { index, documents } = corpus
   const withText = new Set(index.passages.map(({ document }) => document))
   const weights = documents.map((document, at) => (withText.has(at) ? linkWeightOf(document) : 0))
-  const standings = weights.map((weight) => Math.log(weight / DOCUMENT_WEIGHT))
+  const logWeights = weights.map((weight) => Math.log(weight / DOCUMENT_WEIGHT))
   const documentCount = Math.log(weights.filter((weight) => weight >= DOCUMENT_WEIGHT).length || 1)
   const sizes = measureDocuments(corpus)
   const paths = documents.map(({ file }) => file)
@@ -56,15 +60,15 @@ export function createCandidateFinder(
     const [coChanges, coAdditions] = [coChangesOf(profile.file), coAdditionsOf(profile.file)]
     const bestWhole = text.documents.reduce((best, at) => Math.max(best, text.whole[at]! * weights[at]!), 0) || 1
     const wholeOf = (document: number) => (text.whole[document]! * weights[document]!) / bestWhole
-    const openingOf = (document: number) => Math.min(1, text.opening[document]! / (profile.fullOpeningScore || 1))
+    const openingOf = (document: number) => Math.min(1, text.opening[document]! / (profile.idealOpeningScore || 1))
     const identifiersOf = (document: number) => Math.log1p(text.identifiers[document]!)
-    const bestCoChange = Math.max(ENOUGH_CO_CHANGE, ...[...coChanges.values()].map(({ strength }) => strength))
+    const bestCoChange = Math.max(STRONG_CO_CHANGE, ...[...coChanges.values()].map(({ strength }) => strength))
 
     function toCandidate(document: number): Candidate {
       const [coChange, coAddition] = [coChanges.get(document), coAdditions.get(document)]
       const evidence: Evidence = {
-        governs: Number(standings[document]! > 0),
-        standing: Math.min(0, standings[document]!),
+        governs: Number(logWeights[document]! > 0),
+        lowWeight: Math.min(0, logWeights[document]!),
         whole: wholeOf(document),
         opening: openingOf(document),
         identifiers: identifiersOf(document),
@@ -90,7 +94,7 @@ export function createCandidateFinder(
     )
     const byName = findBest([...names.keys()], (at) => names.get(at)! * weights[at]!)
     const all = new Set([...byText, ...byName, ...mentions.keys(), ...coChanges.keys(), ...coAdditions.keys()])
-    // A test shares its framework's words with a guide to testing, but is about something else.
+    // A test shares its framework's words with a guide to testing, but does not implement that guide.
     const guides = new Set(isTestOfSomethingElse(profile.file) ? index.namedWith('test') : [])
     return findBest([...all].filter((at) => weights[at]! > 0 && !guides.has(at)).map(toCandidate), ({ evidence }) =>
       weigh(evidence),
@@ -98,7 +102,7 @@ export function createCandidateFinder(
   }
 }
 
-/** In characters. A passage that lies within another is counted with that one. */
+/** The size of each document, in characters. A passage that lies within another is not counted twice. */
 function measureDocuments({ documents, index }: Corpus): number[] {
   const [sizes, ends] = [documents.map(() => 0), documents.map(() => 0)]
   for (const { document, span, size } of index.passages) {
@@ -113,17 +117,20 @@ const TEST_FILE = /(^|\/)_*(tests?|specs?|e2e)_*\/|(^|\/)test_[^/]*$|[._](test|s
 
 const isTestOfSomethingElse = (file: string): boolean => TEST_FILE.test(file) && !/testing[^/]*$/i.test(file)
 
-/** The ways in which a document may write a file's path: all of it, and each ending down to the file's name. */
+/** The ways in which a document may write a path: `src/loans/fee.ts` gives itself, `loans/fee.ts` and `fee.ts`. */
 const endingsOf = (file: string): string[] => file.split('/').map((_, start, parts) => parts.slice(start).join('/'))
 
-/** For each document, the words that its name and title share with a file's path. A word that only it has counts 1. */
+/**
+ * Scores each document by the words that its title and file name share with a source file's path. A word that no other
+ * document's name has adds 1, and a more common one less.
+ */
 function matchNames({ documents, index }: Corpus, { path }: FileProfile): Map<number, number> {
   const scores = new Map<number, number>()
   for (const term of path.keys()) {
-    const namesakes = index.namedWith(term)
-    if (namesakes.length > MAX_NAMESAKES) continue
-    const rarity = Math.log(1 + documents.length / namesakes.length) / Math.log(1 + documents.length)
-    for (const document of namesakes) scores.set(document, (scores.get(document) ?? 0) + rarity)
+    const withTerm = index.namedWith(term)
+    if (withTerm.length > MAX_DOCUMENTS_PER_NAME_WORD) continue
+    const rarity = Math.log(1 + documents.length / withTerm.length) / Math.log(1 + documents.length)
+    for (const document of withTerm) scores.set(document, (scores.get(document) ?? 0) + rarity)
   }
   return scores
 }

@@ -5,10 +5,16 @@ import type { TermMatches } from './section-index.ts'
 import type { Corpus } from './corpus.ts'
 import type { FileProfile } from './file-profile.ts'
 
-/** What each kind of evidence adds to the passage that has most of it. */
+/**
+ * Each kind of evidence is scaled so that the document's best passage for it gains this much. Guesses; "Section first"
+ * in bench/score/README.md measures the result.
+ */
 const WEIGHTS = { whole: 1, opening: 0.5, path: 0.5, mention: 0.3 }
 
-/** Gives a passage. Every document that is a candidate must have one. */
+/**
+ * Returns a function that picks the passage of a candidate document which best matches a file. The document must have a
+ * passage.
+ */
 export function createSectionChooser({ index }: Corpus): (profile: FileProfile, candidate: Candidate) => number {
   // A document's passages have consecutive numbers.
   const passagesOf = groupBy(index.passages.keys(), (passage) => index.passages[passage]!.document)
@@ -43,7 +49,7 @@ function sortByPassage({ passages, scores }: TermMatches): TermMatches {
   return sorted
 }
 
-/** The place in a sorted list of the first value that is at least `least`. */
+/** Binary search: the index of the first value that is at least `least`. */
 function findFirst(values: Int32Array, least: number): number {
   let low = 0
   for (let high = values.length; low < high;) {

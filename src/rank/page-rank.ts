@@ -1,13 +1,18 @@
+/** A weighted edge to the node with the index `to`. */
 export interface Step {
   to: number
   weight: number
 }
 
+/** The usual value for PageRank: the chance that the walk follows an edge, and does not restart. */
 const DAMPING = 0.85
 /** 0.85¹⁰⁰ is under 10⁻⁷. A fixed count, in a fixed order, gives the same digits on every machine. */
 const ROUNDS = 100
 
-/** Personalized PageRank. A walk that reaches a node without steps starts again, by the `restart` weights. */
+/**
+ * Personalized PageRank. `steps` are each node's outgoing edges. The random walk restarts at a node chosen by the
+ * `restart` weights, and always does so from a node without edges.
+ */
 export function pageRank(steps: Step[][], restart: number[]): Float64Array {
   const sum = (values: number[]) => values.reduce((a, b) => a + b, 0)
   const total = sum(restart)

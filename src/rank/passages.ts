@@ -1,35 +1,45 @@
-// Cuts a document into passages: the sections that a search can answer with.
+// Cuts a document into passages, the units that search indexes and returns. A passage is a section, or the text before
+// the first one.
 import type { Artifact, Heading, Span } from '../model/artifact.ts'
 import type { TermReader } from './terms.ts'
 
-/** From this level down, a section keeps its sub-sections, as a requirement keeps its scenarios. */
+/**
+ * From this heading level down, a section and its sub-sections are one passage, such as a requirement with its
+ * scenarios.
+ */
 const WHOLE_FROM_LEVEL = 3
-/** In characters. A larger section is searched by its sub-sections, whatever its level. */
+/** In characters. A larger section is split into its sub-sections, whatever its level. A guess. */
 const MAX_WHOLE_SIZE = 12_000
-/** How many times the words of a passage's own heading count. */
+/** How many times the words of a passage's own heading count. A guess. */
 const HEADING_REPEATS = 3
 /** The key words of RFC 2119 and their like, in English and some other languages. */
 export const RULE_WORD =
   /\b(must|shall|should|never|always|required?|requirements?|muss|müssen|doit|doivent|deben?|devem?)\b|必须|必須|应当|不得|禁止|해야|долж/i
 
-/** The address of a link repeats the words of its text, so a list of links would outrank the sections on their subject. */
+/**
+ * The URL of a Markdown link. It is not indexed: it repeats the link's text, so a list of links would outrank the
+ * sections on their subject.
+ */
 const WEB_ADDRESS = /(?<=\])\(https?:[^\s()]*\)/g
 
 export interface Passage {
-  /** The lines of the section. Those of a section with sub-sections cover other passages. */
+  /** The lines of the whole section, including sub-sections that are passages of their own. */
   span: Span
   /** The section's name. Empty for the text that opens a document. */
   name: string
-  /** Of the whole span, in characters. */
+  /** The length of `span`, in characters. */
   size: number
-  /** Whether it says what must or must not be. */
+  /** Whether its text has a word such as "must" or "never". */
   hasRule: boolean
 }
 
 interface PassageText {
-  /** Separated by spaces. They come from the headings above the passage, and the text that is in no other passage. */
+  /**
+   * Its search terms, separated by spaces: those of the document's name, the headings above it, and its own text.
+   * Sub-sections that are passages of their own are left out.
+   */
   terms: string
-  /** The words of that text that may be paths of files. */
+  /** The words of its own text that look like file paths. */
   paths: string[]
 }
 
@@ -56,6 +66,7 @@ function readPassages(artifact: Artifact, { termsOf }: TermReader): DocumentText
   const passages: DocumentText['passages'] = []
   function add(name: string, span: Span, textEnd: number, context: string): void {
     const text = lines.slice(span[0], textEnd).join('\n')
+    // Skips a passage that holds nothing but headings.
     if (!/^(?!#{1,6}\s|[=-]+$).*[\p{L}\p{N}]/mu.test(text)) return
     const terms = termsOf(`${documentName} ${context} ${text.replace(WEB_ADDRESS, '')}`).join(' ')
     passages.push({ name, span, size: sizeOf(span), hasRule: RULE_WORD.test(text), terms, paths: findPaths(text) })
@@ -78,13 +89,16 @@ function readPassages(artifact: Artifact, { termsOf }: TermReader): DocumentText
   return passages
 }
 
-/** A top-level heading that spans all the others is the document's title, and names no part of it. */
+/** Drops a first `#` heading that spans all the others, since that is the document's title and not a section. */
 export function withoutTitle(headings: Heading[]): Heading[] {
   const [first] = headings
   return first?.level === 1 && first.span[1] === headings.at(-1)!.span[1] ? headings.slice(1) : headings
 }
 
-/** The title, and the file's name with its folder's, since many are called `spec.md` or `README.md`. */
+/**
+ * The words that name a document: its title, folder and file name, as in "Loans billing spec". The folder counts since
+ * many files are called `spec.md` or `README.md`.
+ */
 export const nameOf = ({ title, file }: Artifact): string =>
   [
     title,

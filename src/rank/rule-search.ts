@@ -1,5 +1,6 @@
-// Ranks the conventions that are in scope. Most share no word with a request, so a rule needs no match to be given.
-// bench/score/README.md says what the weights were measured on.
+// Ranks the rules of the conventions that apply to some files. Most rules share no word with a request, so a rule
+// scores just for being in scope. The weights were tuned on the cases under "Search: rules that a change needed" in
+// bench/score/README.md.
 import { groupBy } from '../model/maps.ts'
 import { countEach } from './counts.ts'
 import type { Rule } from './rules.ts'
@@ -7,20 +8,23 @@ import { keyTerms, scorePassages, type SectionIndex, type TermWeights } from './
 import { MAX_TERMS, type RankedPassage } from './section-search.ts'
 import { countCodeTerms, type TermReader } from './terms.ts'
 
-/** What each kind of evidence adds to the rule that has most of it, and what a rule gets for being in scope. */
+/**
+ * Each kind of match is scaled so that the best rule for it gains this much. `inScope` is the most that a rule gains
+ * without a match.
+ */
 const WEIGHTS = { code: 1, request: 0.5, paths: 0.3, inScope: 0.6 }
-/** For text that only describes, such as an overview or a list of commands. */
-const WITHOUT_RULE = 0.25
-/** A rule twice as long must score 19% more to come first. None gains by being shorter than `MIN_SIZE` characters. */
+/** Scales the score of text that only describes, such as an overview or a list of commands. */
+const NO_RULE_FACTOR = 0.25
+/** A rule twice as long must score 19% more to rank the same. Rules under `MIN_SIZE` characters count as that long. */
 const SIZE_EXPONENT = 0.25
 const MIN_SIZE = 150
 
 interface RuleRequest {
   text: string
   files: string[]
-  /** The code that is to be changed, or the lines that have been. */
+  /** The text of the files, or only of their changed lines. */
   contents: string[]
-  /** The documents in scope, each with how much that says for its rules, from 0 to 1. */
+  /** The documents that apply to the files, by index, each with a factor from 0 to 1 for `WEIGHTS.inScope`. */
   scopes: Map<number, number>
 }
 
@@ -45,7 +49,8 @@ export function rankRules(index: SectionIndex<Rule>, reader: TermReader, request
   add(paths, WEIGHTS.paths)
   for (const query of contents) add(query, WEIGHTS.code / contents.length)
 
-  // A section's first paragraph states its rule, and the rest gives cases. So it ranks as high as any of those.
+  // A section's first paragraph usually states the rule, and the others give cases. So the first gets the section's
+  // best score.
   for (const [first, ...others] of groupBy(
     rules,
     (at) => `${passages[at]!.document} ${passages[at]!.heading}`,
@@ -56,7 +61,7 @@ export function rankRules(index: SectionIndex<Rule>, reader: TermReader, request
   const ranked = rules.map((passage) => {
     const { document, hasRule, isProcess, size } = passages[passage]!
     const prior = isProcess ? 0 : WEIGHTS.inScope * request.scopes.get(document)!
-    const relevance = (totals[passage]! + prior) * (hasRule ? 1 : WITHOUT_RULE)
+    const relevance = (totals[passage]! + prior) * (hasRule ? 1 : NO_RULE_FACTOR)
     return { passage, score: relevance / Math.max(MIN_SIZE, size) ** SIZE_EXPONENT }
   })
   ranked.sort((a, b) => b.score - a.score)

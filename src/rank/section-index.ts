@@ -1,11 +1,15 @@
-// The search index of a project's passages. It is made of segments, so that an edit rebuilds only one. Each segment is a
-// MiniSearch index of some documents, and MiniSearch scores each term by BM25.
+// The search index of a project's passages. It is split into segments, so that an edit rebuilds only one. Each segment
+// is a MiniSearch index of some documents, and MiniSearch scores each term by BM25.
+//
+// Joining segments relies on internals of MiniSearch 7.2: its JSON format and its formula for scores. The names cited
+// below are in src/MiniSearch.ts of that package. section-index.test.ts fails if joined segments stop scoring like a
+// single index.
 import type { AsPlainObject, Options } from 'minisearch'
 import { miniSearch } from '../model/libraries.ts'
 import { append, lazy } from '../model/maps.ts'
 import type { DocumentText, Passage } from './passages.ts'
 
-/** Passages and documents are known by their place in a list. */
+/** A passage with the index of its document. Both passages and documents are identified by their index in a list. */
 type Indexed<P> = P & { document: number }
 
 /** The index of some documents, as plain JSON. Its passages and documents are numbered from 0. */
@@ -15,8 +19,8 @@ export interface Segment<P = Passage, Entries = Pick<string[], 'at'>> {
   mentions: [path: string, passages: number[]][]
   names: [term: string, documents: number[]][]
   /**
-   * What `toJSON` of MiniSearch 7.2 gives, but for the terms. Its shape is the exported type `AsPlainObject`, which is
-   * marked as internal (src/MiniSearch.ts in that package). section-index.test.ts fails if segments stop adding up.
+   * The result of MiniSearch's `toJSON`, without its `index` of terms. The type `AsPlainObject` is exported, but left
+   * out of MiniSearch's documentation.
    */
   engine: Omit<AsPlainObject, 'index'>
   terms: string[]
@@ -32,22 +36,22 @@ export interface TermMatches {
   scores: Float64Array
 }
 
-/** Terms, and how much each counts. */
+/** A query: its terms, each with a weight. */
 export type TermWeights = Map<string, number>
 
 export interface SectionIndex<P = Passage> {
   passages: Indexed<P>[]
   /** How many passages hold a term. */
   frequencyOf(term: string): number
-  /** Near 0 for a term that every passage holds, and 0 for one that none does. */
+  /** A term's inverse document frequency. Near 0 if every passage holds it, and 0 if none does. */
   rarityOf(term: string): number
   /** The rarity of a term that only one passage holds. */
   maxRarity: number
-  /** Gets terms ready for `matchesOf`. That has a fixed cost, so give many at once. */
+  /** Loads terms for `matchesOf` ahead of time. Each call has a fixed cost, so pass many terms at once. */
   load(terms: string[]): void
-  /** For a term that some passage holds. */
+  /** The term must occur in some passage. */
   matchesOf(term: string): TermMatches
-  /** The passages in which a path is written. */
+  /** The passages that name a file path. */
   mentionsOf(path: string): number[]
   /** The documents whose title or file name holds a term. */
   namedWith(term: string): number[]
@@ -57,7 +61,8 @@ const OPTIONS: Options<{ id: number; terms: string }> = {
   fields: ['terms'],
   tokenize: (terms) => terms.split(' '),
   processTerm: (term) => term,
-  // Without `d`, merely holding a word earns a long passage nothing. A high `k` lets a word's repeats tell the subject.
+  // BM25+ adds `d` for any match, which favours long passages, so it is 0. A high `k` lets the repeats of a word count
+  // for more. `k` and `b` are guesses.
   searchOptions: { bm25: { k: 2, b: 0.6, d: 0 } },
 }
 
@@ -101,7 +106,7 @@ export function openIndex<P>(segments: Segment<P>[]): SectionIndex<P> {
     return { ...segment, first }
   })
   const totals = { documentCount: passages.length, averageFieldLength: [totalLength / passages.length] }
-  // BM25's inverse document frequency, which MiniSearch applies but does not give.
+  // BM25's inverse document frequency, as in MiniSearch's `calcBM25Score`, which is not exported.
   const toRarity = (frequency: number) => Math.log(1 + (passages.length - frequency + 0.5) / (frequency + 0.5))
   const frequencyOf = (term: string) => frequencies.get(term) ?? 0
   const known = new Map<string, TermMatches>()
@@ -111,15 +116,17 @@ export function openIndex<P>(segments: Segment<P>[]): SectionIndex<P> {
     if (wanted.size === 0) return
     const found = new Map<string, { passage: number; score: number }[]>()
     for (const segment of numbered) {
-      const places = segment.terms.flatMap((term, place) => (wanted.has(term) ? place : []))
-      if (places.length === 0) continue
-      const entries = places.map((place) => segment.entries.at(place)).join()
+      const termIndexes = segment.terms.flatMap((term, termIndex) => (wanted.has(term) ? termIndex : []))
+      if (termIndexes.length === 0) continue
+      const entries = termIndexes.map((termIndex) => segment.entries.at(termIndex)).join()
       const rest = JSON.stringify({ ...segment.engine, ...totals }).slice(1)
+      // Loads only the wanted terms, with the passage count and average length of the whole corpus.
       const engine = miniSearch().loadJSON(`{"index":[${entries}],${rest}`, OPTIONS)
-      // One term at a time: a search for several multiplies a score by how many matched, which favours long passages.
-      for (const term of places.map((place) => segment.terms[place]!)) {
+      // One term at a time: MiniSearch's `search` multiplies a score by the number of terms that matched (`quality`),
+      // which favours long passages.
+      for (const term of termIndexes.map((termIndex) => segment.terms[termIndex]!)) {
         const results = engine.search(term)
-        // MiniSearch has seen only this segment's passages with the term, and so takes it for rarer than it is.
+        // MiniSearch counts only this segment's passages with the term, and so takes it for rarer than it is.
         const correction = toRarity(frequencyOf(term)) / toRarity(results.length)
         for (const { id, score } of results) {
           // Rounded, so that equal passages in different segments still tie.
@@ -168,12 +175,15 @@ export function openIndex<P>(segments: Segment<P>[]): SectionIndex<P> {
 export const weighCount = (count: number): number => 1 + Math.log(count)
 
 /**
- * A search takes time for each passage that holds one of its terms, about 2 ms for a thousand in the benchmark. Past this
- * many, the terms that say least are dropped. It takes megabytes of Markdown to get there.
+ * A search takes time for each passage that holds one of its terms: about 2 ms for a thousand, in the benchmark. Past
+ * this many matches, a query's weakest terms are dropped. It takes megabytes of Markdown to get there.
  */
 const MAX_MATCHES = 100_000
 
-/** Up to `limit` terms that say most about a text: those that it repeats and few passages hold. */
+/**
+ * Up to `limit` terms that best describe a text, by TF-IDF: those that it repeats and few passages hold. `counts` are
+ * the text's term counts.
+ */
 export function keyTerms(index: SectionIndex, counts: Map<string, number>, limit: number): TermWeights {
   const terms: { term: string; weight: number; value: number }[] = []
   counts.forEach((count, term) => {

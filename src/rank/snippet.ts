@@ -1,10 +1,13 @@
 import { wordsOf } from './terms.ts'
 
 const MAX_LENGTH = 160
-/** How much of a long line stands before its first matching word. */
+/** When a long line is cut, this many characters are kept before its first matching word. */
 const LEAD = 40
 
-/** The line of a section that holds most of a query's terms. `matchesIn` gives those terms of a word. */
+/**
+ * The line of a section that holds most of a query's terms, cut to `MAX_LENGTH`. `matchesIn` returns the query's terms
+ * that a word contains.
+ */
 export function findSnippet(lines: string[], matchesIn: (word: string) => string[]): string {
   let [best, mostTerms] = ['', -1]
   for (const line of lines) {

@@ -7,10 +7,10 @@ export type ResolveAlias = (specifier: string, from: string) => string[]
 
 const EXTENSIONS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs', 'd.ts', 'vue', 'svelte']
 
-/** Finds the project file that an import means. Packages are not followed. */
+/** Returns a function that resolves an import specifier to a project file. Imports of packages resolve to nothing. */
 export function createImportResolver(has: (file: string) => boolean, resolveAlias: ResolveAlias): ResolveImport {
   function findFile(path: string): string | undefined {
-    // TypeScript has `./x.js` stand for `x.ts`.
+    // In TypeScript, an import of `./x.js` may mean `x.ts`.
     const typed = /\.[cm]?jsx?$/.test(path) ? [path.replace(/js(x?)$/, 'ts$1'), path.replace(/jsx?$/, 'tsx')] : []
     const completed = [path, posix.join(path, 'index')].flatMap((stem) =>
       EXTENSIONS.map((ending) => `${stem}.${ending}`),

@@ -1,4 +1,5 @@
-// Turns prose and code into the terms that search compares.
+// Turns prose and code into search terms: lower-case word stems, without stop words. "Renewing the loans" gives `renew`
+// and `loan`.
 import { stemmer } from '../model/libraries.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { countEach } from './counts.ts'
@@ -10,7 +11,7 @@ const STOP_WORDS = new Set(
   would you your`.split(/\s+/),
 )
 
-/** Words of programming languages. They are rare in prose, and so would seem to say much about a file. */
+/** Keywords of programming languages. They are rare in prose, so they would otherwise rank among a file's key terms. */
 const KEYWORDS = new Set(
   `async await bool boolean class const crate def derive else enum export extends false fn func function impl
   import int interface let mut new nil none null number override param private pub public readonly return self src static
@@ -28,16 +29,19 @@ const HAN = /[\u3400-\u9fff]/
 const JOINT = String.raw`(?:-|(?<=\d)\.(?=\d))`
 /** `C++`, `C#` and `F#`, but not the `i++` of a loop or the `a#b` of a link. */
 const LANGUAGE_NAME = String.raw`\b(?:[Cc]\+\+|[CcFf]#(?!\w))`
-/** A word, or an identifier such as `dry-run` or `max_tokens`. The first form is much faster, and does for ASCII. */
+/**
+ * A word, or an identifier such as `dry-run` or `max_tokens`. `ASCII_WORD` is a much faster form of `WORD`, for text
+ * without other letters.
+ */
 const ASCII_WORD = new RegExp(String.raw`${LANGUAGE_NAME}|\w+(?:${JOINT}\w+)*`, 'g')
 const LETTERS = String.raw`[\p{L}\p{N}\p{M}_]+`
 const WORD = new RegExp(`${LANGUAGE_NAME}|${LETTERS}(?:${JOINT}${LETTERS})*`, 'gu')
 const PART_BOUNDARY = /[-_]+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
 
 export interface TermReader {
-  /** In the order of the text, with repeats. */
+  /** The terms of a text, in order and with repeats. */
   termsOf: (text: string) => string[]
-  /** The terms of one result of `wordsOf`. */
+  /** The terms of one word from `wordsOf`. */
   termsOfWord: (word: string) => string[]
 }
 
@@ -61,13 +65,16 @@ export function createTermReader(): TermReader {
   }
 }
 
-/** Whether a term stands for a whole identifier of several words. */
+/** Whether a term is a whole multi-word identifier, such as `add_date_prefix`. */
 export const isIdentifierTerm = (term: string): boolean => term.includes('_')
 
 const splitWord = (word: string, stem: Stem): string[] =>
   word.split(UNSPACED_RUN).flatMap((run, index) => (index % 2 === 1 ? splitUnspaced(run) : splitIdentifier(run, stem)))
 
-/** Each pair of neighbouring characters, which needs no dictionary. A Chinese character is also a word by itself. */
+/**
+ * Splits text that has no spaces into overlapping pairs of characters (bigrams), which needs no dictionary. Each
+ * Chinese character is also a term.
+ */
 function splitUnspaced(run: string): string[] {
   const terms: string[] = []
   for (let at = 0; at < run.length; at++) {
@@ -80,7 +87,7 @@ function splitUnspaced(run: string): string[] {
 /** `addDatePrefix` gives `add`, `date` and `prefix`, and `add_date_prefix`, which only the same identifier matches. */
 function splitIdentifier(word: string, stem: Stem): string[] {
   if (word.length > MAX_WORD_LENGTH) return []
-  // The parts of a date, or of a version that is one, also match every other day of that month.
+  // A date stays whole, since its parts would match every other day of that month.
   if (/^\d{4}-\d\d-\d\d$/.test(word)) return [word]
   const parts = word
     .split(PART_BOUNDARY)
@@ -122,7 +129,7 @@ export function findWords(text: string, reader: TermReader): Map<string, string>
   return words
 }
 
-/** The part of a word that gives a term, since a stem such as `invoic` is no word. */
+/** A term as the text spelled it, to show to a user: the stem `invoic` and the word `sendInvoice` give "invoice". */
 export function spellTerm(term: string, written: string, reader: TermReader): string {
   // An identifier may stand within text that has no spaces.
   const word = written.split(UNSPACED_RUN).find((run) => reader.termsOfWord(run).includes(term)) ?? written

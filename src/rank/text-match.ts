@@ -1,27 +1,27 @@
-// Compares the words of source files with the documents.
+// Scores every document by the terms that it shares with a source file.
 import { getOrCreate } from '../model/maps.ts'
 import type { FileProfile } from './file-profile.ts'
 import type { SectionIndex, TermMatches } from './section-index.ts'
 
-/** Only the passages in which a term counts most are looked at, so that the work for one file has a limit. */
+/** Only a term's best passages are looked at, to limit the work for one file. A guess. */
 const MAX_PASSAGES_PER_TERM = 150
 
-/** The lists are by document, and hold until the next match. */
+/** The three score arrays are indexed by document. They are reused, so the next match overwrites them. */
 interface TextMatch {
-  /** Those that share a term with the file. */
+  /** The documents that share a term with the file. */
   documents: number[]
-  /** The score of the file's terms, each in the passage where it scores best. */
+  /** The sum over the file's key terms, each scored in one passage: the document's best for that term. */
   whole: Float64Array
-  /** The best score of one passage for the file's opening. */
+  /** The score of the document's best passage for the file's opening. */
   opening: Float64Array
-  /** How many of the file's identifiers it holds. One that several documents hold is divided among them. */
+  /** How many of the file's identifiers the document holds. One that three documents hold counts a third for each. */
   identifiers: Float64Array
 }
 
 /** `weights` say how much each document counts. One of weight 0 is never matched. */
 export function createTextMatcher(index: SectionIndex, weights: number[]): (profile: FileProfile) => TextMatch {
   const documentOf = new Int32Array(index.passages.map(({ document }) => document))
-  // The lists are made once, and only what a file has touched is cleared for the next.
+  // The arrays are allocated once. Between files, only the entries that were set are cleared.
   const byDocument = () => new Float64Array(weights.length)
   const match: TextMatch = { documents: [], whole: byDocument(), opening: byDocument(), identifiers: byDocument() }
   const { whole, opening, identifiers } = match

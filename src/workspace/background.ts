@@ -1,4 +1,4 @@
-// Runs one of this tool's commands in a process of its own, for the sake of what it leaves in the caches.
+// Runs a Contextia command in a detached process, so that it fills the caches for later calls.
 import type { ChildProcess } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
@@ -6,7 +6,9 @@ import { isRunning } from './atomic-write.ts'
 import { openCache } from './cache.ts'
 import { localFolder } from './own-folders.ts'
 
-/** After this long, a process with a job's ID is taken to be another program. A guess. */
+/**
+ * After this long, a running process with the job's PID is assumed to be another program that has reused it. A guess.
+ */
 const MAX_JOB_MS = 10 * 60 * 1000
 
 interface Job {
@@ -17,7 +19,10 @@ interface Job {
   pauseMs?: number
 }
 
-/** The process ends with its command, and this one does not wait for it. Gives nothing if none was started. */
+/**
+ * Starts a job without waiting for it. Returns undefined if it was not started: it is still running, it last started
+ * less than `pauseMs` ago, or the caches can't be written.
+ */
 export function runInBackground(root: string, { name, command, pauseMs = 0 }: Job): ChildProcess | undefined {
   const starts = openCache<{ at: number; pid: number }>(root, `${name}-started`, 0, localFolder(root))
   const last = starts.get('last')
@@ -27,13 +32,14 @@ export function runInBackground(root: string, { name, command, pauseMs = 0 }: Jo
     starts.set('last', { at: Date.now(), pid })
     return starts.save()
   }
-  // Where this can't be written, neither can the job's results.
+  // If the start can't be recorded, the job could not store its results either.
   if (!noteStart(process.pid)) return undefined
 
   const { resolve } = createRequire(import.meta.url)
-  // Under Yarn's Plug'n'Play this package lies in a zip file, which Node alone can't read.
+  // Under Yarn's Plug'n'Play this package is in a zip file, which Node can read only with Yarn's runtime (`pnpapi`)
+  // loaded.
   const start = [...(process.versions.pnp ? ['--require', resolve('pnpapi')] : []), resolve('#dist/cli.cjs')]
-  // Its working folder is not the project, which Windows could then not remove or rename.
+  // The job runs outside the project, since Windows can't remove or rename a process's working folder.
   const options = { cwd: tmpdir(), detached: true, stdio: 'ignore', windowsHide: true } as const
   const child = process
     .getBuiltinModule('node:child_process')

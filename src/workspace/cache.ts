@@ -7,13 +7,13 @@ import { cacheFolder } from './own-folders.ts'
 import { makeFolder, writeOwnFile } from './ownership.ts'
 
 export interface Cache<V> extends Store<string, V> {
-  /** Tells whether the entries are now on disk. */
+  /** Returns whether the entries are now on disk. */
   save(): boolean
 }
 
 /**
- * JSON values by key, in one file. Up to `spare` entries that this run didn't use are kept, for another branch or
- * command.
+ * Opens a cache of JSON values by key, stored in one file. Saving keeps the entries that this run used, and up to
+ * `spare` others, which another branch or command may need.
  */
 export function openCache<V>(root: string, name: string, spare: number, folder = cacheFolder(root)): Cache<V> {
   const path = folder && join(folder, name)
@@ -46,7 +46,7 @@ const readEntries = <V>(path: string): [string, V][] =>
 
 const checksum = (body: Buffer): string => `${BUILD} ${digest(body)}`
 
-/** Tells whether it could be written. A read-only checkout works without caches. */
+/** Returns whether the file was written. A failure is no error, since a read-only checkout works without caches. */
 export function writeCacheFile(path: string, body: Buffer): boolean {
   try {
     makeFolder(dirname(path))

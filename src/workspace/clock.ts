@@ -1,4 +1,6 @@
-/** A day as given, or for `today` the day here and now. */
+/**
+ * Replaces `today` with the current date in the local time zone, as YYYY-MM-DD. Any other value is returned as it is.
+ */
 export function dayOf(day: string): string {
   if (day !== 'today') return day
   const now = new Date()

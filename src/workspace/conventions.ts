@@ -16,9 +16,9 @@ import { createReader } from './reader.ts'
 import { openSearchCache } from './search-cache.ts'
 
 export interface Conventions {
-  /** As search knows them: a plain `doc`, if the config does not list the file. */
+  /** The documents of conventions. One that the config does not list has the type `doc`. */
   documents: Artifact[]
-  /** Those that hold for a file, by their place in `documents`, each with the glob that matches it. */
+  /** The documents that apply to a file, as indexes into `documents`, each with the scope that matches the file. */
   scopesOf: (file: string) => [document: number, scope: Scope][]
   index(): SectionIndex<Rule>
 }
@@ -26,7 +26,10 @@ export interface Conventions {
 /** A file of rules, which files it is for, and what it imports. */
 type RuleFile = Pick<Artifact, 'file' | 'paths' | 'links'>
 
-/** A norm that is written in another tool's format. One under `.contextia/` is kept short enough to be read whole. */
+/**
+ * Whether an artifact is a norm in another tool's format, such as `AGENTS.md`. Those are ranked rule by rule, whereas a
+ * norm under `.contextia/` is meant to be read whole.
+ */
 export const holdsConventions = ({ type, preset }: Artifact): boolean =>
   type === 'norm' && preset !== undefined && preset !== 'contextia'
 
@@ -40,7 +43,7 @@ function read(project: Project): Conventions {
   const byFile = new Map(corpus.documents.map((document) => [document.file, document]))
   const declared = graph.artifacts.filter((artifact) => holdsConventions(artifact) && !graph.isRetired(artifact))
   const ruleFiles = [...declared, ...listUndeclared(project).filter(({ file }) => byFile.get(file)?.type === 'doc')]
-  // What an instruction file imports holds for the same files.
+  // A document that an instruction file imports with `@path` applies to the same files.
   const imported = ruleFiles.flatMap(({ links, paths }) =>
     links.flatMap(({ value: file, isImplied }) =>
       isImplied && byFile.get(file)?.type === 'doc' ? { file, paths } : [],
@@ -69,7 +72,10 @@ function read(project: Project): Conventions {
   }
 }
 
-/** What `init` would add as sources. Their faults are not reported, since the project has not asked for them. */
+/**
+ * The rule files that are not in the config, but that `init` would add as sources. Errors in them are not reported,
+ * since the project has not opted in.
+ */
 function listUndeclared({ root, files, layout }: Project): RuleFile[] {
   const list = { files: layout.files, actual: new Map(layout.actual), folders: [], diagnostics: [] }
   const cache = openSearchCache(root, 'search-scopes')

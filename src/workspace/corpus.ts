@@ -1,4 +1,5 @@
-// Reads all that can be searched: every artifact, and the project's other Markdown.
+// Builds the search corpus from every artifact and the project's other Markdown. Its index is cached in segments: see
+// search-segments.ts.
 import { type Artifact, CONTEXTIA_FOLDER, isMarkdown } from '../model/artifact.ts'
 import { digest } from '../model/digest.ts'
 import { LIMITS } from '../model/limits.ts'
@@ -28,8 +29,8 @@ import {
   type StoredSegment,
 } from './search-segments.ts'
 
-interface Listed extends SegmentDocument {
-  /** If the file is in the graph. */
+interface ListedDocument extends SegmentDocument {
+  /** Undefined if the file is not in the graph. */
   artifact: Artifact | undefined
 }
 
@@ -38,26 +39,30 @@ interface CorpusReader {
   measureUnindexed(project: Project): number
 }
 
-/** One for each compiler, whose projects all share its `files`. */
+/** One reader for each compiler. The key is `files`, which all of a compiler's projects share. */
 const readers = new WeakMap<Files, CorpusReader>()
 const readerFor = ({ files }: Project) => getOrCreate(readers, files, () => createCorpusReader(files))
 
-/** Indexes what has not been indexed yet. */
+/** The project's corpus. It first indexes any documents that are new or have changed. */
 export const readCorpus = (project: Project): Corpus => readerFor(project).read(project)
 
 /** How many characters of Markdown `readCorpus` would have to index first. */
 export const measureUnindexed = (project: Project): number => readerFor(project).measureUnindexed(project)
 
-/** Whether a link leads to plain Markdown depends on which code was scanned, so its indexing must not. */
+/**
+ * Plain Markdown is in the graph only if something links it, and the hook may scan just one source file for links. So
+ * it is always indexed from its file, and every command gets the same segments.
+ */
 const isPlain = (artifact: Artifact | undefined): boolean => !artifact || (artifact.type === 'doc' && !artifact.preset)
 
 function createCorpusReader(files: Files): CorpusReader {
   const folder = openSegmentFolder(files.root)
-  // Digests are kept by a file's version, so that a warm search opens only the documents that it finds.
+  // Digests are cached by file version (inode, size and times), so that a warm search opens only the documents that it
+  // finds.
   const versions = openSearchCache(files.root, 'search-versions')
   const readByVersion = createReader(files, versions)
   const descriptions = new WeakMap<Artifact, SegmentDocument>()
-  const plans = new WeakMap<Project, SegmentPlan<Listed>[]>()
+  const plans = new WeakMap<Project, SegmentPlan<ListedDocument>[]>()
   const corpora = new WeakMap<Project, Corpus>()
   let loaded = new Map<string, StoredSegment>()
   let last: { key: string; index: SectionIndex } | undefined
@@ -71,7 +76,7 @@ function createCorpusReader(files: Files): CorpusReader {
     return 'value' in result && result.value ? { file, ...result.value } : undefined
   }
 
-  function plan(project: Project): SegmentPlan<Listed>[] {
+  function plan(project: Project): SegmentPlan<ListedDocument>[] {
     const { artifacts, files: all } = project.graph
     const byFile = new Map(artifacts.map((artifact) => [artifact.file, artifact]))
     const others = all.filter((file) => isMarkdown(file) && !byFile.has(file) && !isWithin(file, CONTEXTIA_FOLDER))
@@ -95,7 +100,7 @@ function createCorpusReader(files: Files): CorpusReader {
     return { artifact: parsed.artifact ?? parse('').artifact, digest: parsed.digest }
   }
 
-  function index(project: Project, { name, documents }: SegmentPlan<Listed>, reader: TermReader): Buffer {
+  function index(project: Project, { name, documents }: SegmentPlan<ListedDocument>, reader: TermReader): Buffer {
     const parses = new Map<string, unknown>()
     const parsed = documents.map(({ file, artifact, digest }) =>
       isPlain(artifact) ? parseFile(project, file, parses) : { artifact: artifact!, digest },
@@ -103,7 +108,8 @@ function createCorpusReader(files: Files): CorpusReader {
     const segment = buildSegment(parsed.map(({ artifact }) => readDocumentText(artifact, reader)))
     const kinds = parsed.map(({ artifact }) => kindOfPage(artifact))
     const bytes = encodeSegment(segment, kinds, parses)
-    // A document that was saved after it was listed is not what the segment's name stands for.
+    // A segment is named by its documents' digests. If one has changed since it was listed, the name is wrong, so the
+    // segment is not stored.
     if (parsed.every(({ digest }, at) => digest === documents[at]!.digest)) folder.write(name, bytes)
     return bytes
   }

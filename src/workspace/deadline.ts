@@ -1,10 +1,10 @@
-// Gives up on synchronous work that takes too long. The hook holds an agent up, so it answers with what is ready.
+// Abandons synchronous work at a deadline. An agent waits for the hook, so the hook answers with what is ready.
 //
-// A deadline is about this process's time, so it is kept here, and not handed down to every reader of files.
+// The deadline applies to the whole process, so it is module state, and not a parameter of everything that reads files.
 
 /**
- * Work is given up only after this many files or folders, and git only after this long. So a small project gets its whole
- * answer however busy the machine is. Both are guesses.
+ * Work is abandoned only after `MIN_STEPS` files or folders, and a git command only after `MIN_GIT_MS`. So a small
+ * project gets its whole answer however busy the machine is. Both are guesses.
  */
 const MIN_STEPS = 200
 const MIN_GIT_MS = 1000
@@ -13,7 +13,7 @@ class OutOfTime extends Error {}
 
 let current: { deadline: number; steps: number } | undefined
 
-/** Gives `undefined` if `work` was given up. `deadline` is a time of `performance.now()`. */
+/** Runs `work`, and returns undefined if it was abandoned. `deadline` is a value of `performance.now()`. */
 export function tryBefore<T>(deadline: number, work: () => T): T | undefined {
   const outer = current
   current = { deadline, steps: 0 }
@@ -31,7 +31,10 @@ export function giveUp(): never {
   throw new OutOfTime()
 }
 
-/** Call it before each file or folder of a long job, and outside any `try` that would take its error for the file's. */
+/**
+ * Throws if the deadline has passed. Call it before each file or folder of a long job, and outside any `try` that would
+ * mistake the throw for an error in that file.
+ */
 export function checkDeadline(): void {
   if (current && ++current.steps > MIN_STEPS && performance.now() > current.deadline) giveUp()
 }

@@ -1,4 +1,4 @@
-// Where this tool keeps what is no part of a project: caches, locks and notes.
+// The folders for Contextia's own files: caches, locks and records of unfinished writes.
 import { accessSync, constants, existsSync, lstatSync, mkdirSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -13,22 +13,32 @@ export const PNP_FILE = '.pnp.cjs'
 export const findPnpFile = (root: string): string | undefined =>
   [...foldersUpFrom(root)].map((folder) => join(folder, PNP_FILE)).find((file) => existsSync(file))
 
-/** Nothing for a project without a `package.json`. Neither that nor one under Plug'n'Play gains a `node_modules`. */
+/**
+ * Usually `node_modules/.cache/contextia`. To avoid creating a `node_modules`, it is a temporary folder under
+ * Plug'n'Play, and undefined without a `package.json`.
+ */
 function defaultFolder(root: string): string | undefined {
   if (!existsSync(join(root, 'package.json'))) return undefined
   return findPnpFile(root) ? privateTemporaryFolder(digest(root)) : join(root, 'node_modules/.cache/contextia')
 }
 
-/** For caches that hold on any machine and in any checkout: the user may move these, and restore them elsewhere. */
+/**
+ * The folder for caches that are valid on any machine and in any checkout. The user may move it, and restore it
+ * elsewhere.
+ */
 export const cacheFolder = (root: string): string | undefined => openCacheDir(root) ?? localFolder(root)
 
-/** For what is true only of this checkout, such as a conversation's record. `cache_dir` does not move it. */
+/**
+ * The folder for data that is valid only in this checkout, such as the hook's memory of a conversation. `cache_dir`
+ * does not move it.
+ */
 export const localFolder = (root: string): string | undefined =>
   defaultFolder(root) ?? privateTemporaryFolder(digest(root))
 
 /**
- * A folder for what a project's processes must agree on: locks, and notes of writes under way. It lies in the project
- * if it can, since two shells may have different temporary folders. Nothing if neither place can be written.
+ * The folder that all of a project's processes share for locks and records of unfinished writes. It is inside the
+ * project if possible, since two shells may have different temporary folders. Undefined if neither place can be
+ * written.
  */
 export function findSharedFolder(root: string): string | undefined {
   const folder = defaultFolder(root)
@@ -46,7 +56,10 @@ function ifWritable(folder: string | undefined): string | undefined {
   }
 }
 
-/** The path of `name` in this user's folder among the system's temporary files. Nothing if another user could read or write there. */
+/**
+ * The path of `name` in this user's folder among the system's temporary files. Undefined if another user could read or
+ * write there.
+ */
 function privateTemporaryFolder(name: string): string | undefined {
   // Windows has no user IDs, and gives each user a temporary folder of their own.
   const user = process.getuid?.()

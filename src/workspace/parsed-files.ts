@@ -14,7 +14,7 @@ import { parseConfig } from './config.ts'
 import { type Reader, readSetting } from './reader.ts'
 import { hasUndecodableName, skippedForName } from './walk.ts'
 
-/** A reader, and the cache of what was parsed, by content. */
+/** What parsing needs: a reader of files, and a cache of results that is keyed by content. */
 export interface Parsing {
   read: Reader
   cache: Store<string, unknown>
@@ -34,7 +34,7 @@ export function readConfig(parsing: Parsing): { config: Config; diagnostics: Dia
   return found ?? { config: defaultConfig(), diagnostics: [] }
 }
 
-/** A project file, and the path that it is read from. */
+/** A project file's name, and in `actual` the path on disk that it is read from. */
 export interface LocatedFile {
   file: string
   actual: string
@@ -47,7 +47,10 @@ export interface ParsedFile extends Parsed {
 export const digestMarkdown = (file: string, purpose: string, text: string): string =>
   digest(`${purpose} ${file} ${text}`)
 
-/** `purpose` must hold all that `parse` depends on besides the file's name and text. */
+/**
+ * Reads and parses one Markdown file. `purpose` is part of the cache key, so it must cover all that `parse` depends on
+ * besides the file's name and text.
+ */
 export function readMarkdown(
   parsing: Parsing,
   { file, actual }: LocatedFile,
@@ -74,7 +77,7 @@ export function readMarkdown(
   if ('value' in result) return result.value
   if (result.failure === 'unreadable') return failed(unreadableFile(file, result.cause))
   if (result.failure === 'too-large') return failed(tooLarge(file, 'The file is over 2 MB', 'Split it.'))
-  // Otherwise it has gone since it was listed.
+  // The file was not found. Either its name is not UTF-8, or it was deleted after it was listed, which is no error.
   return hasUndecodableName(file) ? failed(unreadableFile(file, 'its name is not UTF-8')) : failed()
 }
 

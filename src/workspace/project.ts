@@ -21,9 +21,9 @@ import type { Records } from './records.ts'
 export type Progress = (done: number, total: number, step?: string) => void
 
 export interface CheckOptions {
-  /** Includes what has aged by today. */
+  /** Also reports what has expired or gone stale by today's date. */
   live?: boolean
-  /** Diagnostics from outside the project's files. */
+  /** Further diagnostics to include, which do not come from the project's files. */
   extra?: Diagnostic[]
   withoutBaseline?: boolean
 }
@@ -34,30 +34,31 @@ export interface Project extends Records {
   files: Files
   /** In milliseconds since the epoch. */
   readAt: number
-  /** Is told of long work that is done on demand, such as indexing. */
+  /** Reports the progress of long work that is done on demand, such as indexing. */
   onProgress: Progress | undefined
   config: Config
   layout: Layout
   graph: Graph
-  /** The files, for finding out what a document's mentions mean. */
+  /** The project's files, against which a document's mentions are resolved. */
   tree: Tree
-  /** Tells the links that are tests from those that are code. */
+  /** Tells links from tests apart from links from other code. */
   tests: TestLinks
   scanner: Scanner
   renderCache: RenderCache
-  /** For emitted files, which know a date only if the config gives one; and for live answers, which know today's. */
+  /** The view for emitted files. It has a date only if the config sets one. */
   emitted: View
+  /** The view for live answers, which has a date and implicit links. */
   live: View & { date: string; implicitLinks: ImplicitLinks }
   /** Of a file's implicit links, those from its comments. They are found without reading any other source file. */
   citationsIn: ImplicitLinks
   /** Whether annotations were looked for in a file. */
   isScanned(file: string): boolean
-  /** The annotations of a file that was not. */
+  /** Scans one file for annotations. It is for files of which `isScanned` is false. */
   scan(file: string, diagnostics: Diagnostic[]): Annotation[]
   check(options?: CheckOptions): CheckResult
   /** Makes every bundle. */
   render(): Output
-  /** What there is to write. Unless it has been rendered, it may come from the cache. */
+  /** The files to emit. They may come from the cache, unless `render` has been called. */
   output(): OutputFiles
   codeGraph(): CodeGraph
 }

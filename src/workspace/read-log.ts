@@ -1,9 +1,10 @@
-// Remembers what a compile has read, so that a watcher's late or repeated event starts no second one.
+// Records what a compile has read, so that a late or repeated event from the watcher does not cause a needless second
+// compile.
 import { digest } from '../model/digest.ts'
 import type { FileInfo, Files, FolderEntry } from './files.ts'
 
 export interface ReadLog {
-  /** The files to compile from. Every look at them is noted. */
+  /** The files to compile from. Every access through it is recorded. */
   files: Files
   clear(): void
   /** Whether anything that was looked at since `clear` is different now. */
@@ -13,12 +14,16 @@ export interface ReadLog {
 const describeFolder = (entries: FolderEntry[]): string =>
   entries.map((entry) => `${entry.name} ${entry.isDirectory()} ${entry.isFile()}`).join('\0')
 
-/** A file that was saved a moment ago has no version yet. Only its bytes tell whether it has changed again. */
+/**
+ * A file that was saved a moment ago has no version yet, since another save could leave the same timestamp. Only its
+ * bytes tell whether it has changed again.
+ */
 const hasNoVersion = (info: FileInfo | undefined): boolean => info?.kind === 'file' && info.version === undefined
 
 export function createReadLog(disk: Files): ReadLog {
   /** For each path, a test of whether it is still as it was first seen. */
   const tests = new Map<string, () => boolean>()
+  // Files without a version whose bytes have not been read. They can't be compared, so they count as changed.
   const unread = new Set<string>()
   const note = (key: string, isSame: () => boolean) => tests.has(key) || tests.set(key, isSame)
 

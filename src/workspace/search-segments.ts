@@ -12,8 +12,8 @@ import { statIfThere } from './disk.ts'
 import { cacheFolder } from './own-folders.ts'
 
 /**
- * The average amount of Markdown in a segment, in characters. An edit indexes about this much again, and each segment adds
- * to every search. Chosen on the benchmark's large workload.
+ * The average amount of Markdown in a segment, in characters. Larger segments make an edit slower to index, and smaller
+ * ones make every search slower. Chosen on the benchmark's large workload.
  */
 const SEGMENT_SIZE = 100_000
 /** How many unused segments are kept, for other branches. A guess. */
@@ -22,7 +22,7 @@ const SPARE_SEGMENTS = 100
 export interface SegmentDocument {
   file: string
   size: number
-  /** Changes with anything that the index holds of the document. */
+  /** Changes whenever anything that is indexed of the document does. */
   digest: string
 }
 
@@ -41,8 +41,9 @@ export interface StoredSegment {
 }
 
 /**
- * Parts a sorted list of documents into runs. Whether a run ends at a document depends only on that document's name and
- * size. So adding, removing or editing one leaves all other runs as they are, whatever was indexed before.
+ * Splits a sorted list of documents into segments, as content-defined chunking does: whether a segment ends at a
+ * document depends only on that document's name and size. So adding, removing or editing a document changes only its
+ * own segment, and at most the next one.
  */
 export function planSegments<D extends SegmentDocument>(documents: D[]): SegmentPlan<D>[] {
   const isLast = ({ file, size }: D) => Buffer.from(digest(file), 'base64url').readUInt32BE() % SEGMENT_SIZE < size
@@ -56,7 +57,10 @@ export function planSegments<D extends SegmentDocument>(documents: D[]): Segment
     .map((run) => ({ name: digest(BUILD + run.map((one) => one.digest).join()), documents: run }))
 }
 
-/** The first line of a segment's file. The entries of the terms and then the parses follow, with nothing between them. */
+/**
+ * The first line of a segment's file. After it come the JSON texts of the terms' entries and then of the parsed
+ * documents, without separators.
+ */
 interface Head {
   segment: Omit<Segment, 'entries'>
   kinds: PageKind[]

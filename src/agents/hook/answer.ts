@@ -1,4 +1,4 @@
-// Answers one call of the hook.
+// The hook's entry point: picks the handler for an event, such as a prompt, a read, an edit or a stop.
 import { MIN_ANSWER_SIZE } from '../../features/conversation/file-answers.ts'
 import { findGivenIn } from '../../features/conversation/given.ts'
 import { refreshDrift } from '../../features/drift/refresh.ts'
@@ -7,23 +7,26 @@ import { type Conversation, openConversation } from './conversation.ts'
 import { HOOK_CHARACTERS, type HookAnswer, type HookDialect } from './dialect.ts'
 import { afterEdit, afterRead, beforeEdit, type FileEvent } from './file-events.ts'
 import { type HookInput, textIn } from './input.ts'
-import { describeLateDrift, describeOwnDrift, noteTouched } from './own-drift.ts'
-import { noteOwnText, pointForPrompt } from './prompt.ts'
+import { describeBackgroundDrift, describeOwnDrift, noteTouched } from './own-drift.ts'
+import { noteBlockingText, answerPrompt } from './prompt.ts'
 import { noteCompaction, repeatOverview, startSession } from './session-start.ts'
 import { findShellFiles } from './shell-reads.ts'
 
 const EDIT_TOOL = /^(Edit|MultiEdit|Write)$/
-/** Each file costs a compile, and a patch or a `cat` may name hundreds. */
+/**
+ * At most this many files of one tool call get an answer. Each costs a compile, and a patch or a `cat` may name
+ * hundreds. A guess.
+ */
 const MAX_FILES = 12
 
-/** Its text is empty when nothing applies. */
+/** The answer's text is empty if there is nothing to say. `given` is the event in the agent's own format. */
 export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: string): HookAnswer {
   const calls = dialect.translate(given)
   const [input = given] = calls
   const conversation = openConversation(input, dialect, namedRoot)
   const { root, memory } = conversation
   const add = (text: string) => ({ text, holdsBack: false })
-  const holdBack = (text: string) => ({ text: noteOwnText(memory, text), holdsBack: true })
+  const holdBack = (text: string) => ({ text: noteBlockingText(memory, text), holdsBack: true })
   const compaction = dialect.findCompaction?.(input)
   if (compaction) noteCompaction(memory, compaction)
 
@@ -33,15 +36,15 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
       return add(startSession(conversation, input.source))
     case 'UserPromptSubmit':
       return add(
-        describeLateDrift(conversation) ||
-          pointForPrompt(conversation, textIn(input.prompt)) ||
+        describeBackgroundDrift(conversation) ||
+          answerPrompt(conversation, textIn(input.prompt)) ||
           repeatOverview(conversation),
       )
     case 'PostCompact':
       noteCompaction(memory)
       return add('')
     case 'PreToolUse':
-      // Without a session, nothing could tell the second try from the first.
+      // An edit is blocked only once. Without a session ID that can't be recorded, so the retry would be blocked too.
       return holdBack(input.session_id ? answerEach(conversation, calls.filter(isEdit), beforeEdit) : '')
     case 'PostToolUse': {
       const command = commandOf(input)
@@ -69,7 +72,7 @@ const isEdit = ({ tool_name: tool = '' }: HookInput): boolean => EDIT_TOOL.test(
 const commandOf = ({ tool_name, tool_input }: HookInput): string | undefined =>
   tool_name === 'Bash' ? textIn(tool_input?.command) : undefined
 
-/** For a shell command, `calls` are the reads that it has made. */
+/** Answers a finished tool call. For a shell command, `calls` has one read for each file that it printed. */
 function afterTool(conversation: Conversation, input: HookInput, calls: HookInput[]): string {
   if (input.tool_name === 'Read') return answerEach(conversation, calls, afterRead)
   if (isEdit(input)) {
@@ -78,15 +81,20 @@ function afterTool(conversation: Conversation, input: HookInput, calls: HookInpu
     return answerEach(conversation, calls, afterEdit)
   }
   const command = commandOf(input)
-  const isOurAnswer = /contextia.*(context|show)/.test(command ?? input.tool_name ?? '')
-  if (isOurAnswer) {
+  // If the agent has run `contextia context` or `show`, by shell or MCP, record what it got, so that it is not sent
+  // again.
+  const isContextiaCall = /contextia.*(context|show)/.test(command ?? input.tool_name ?? '')
+  if (isContextiaCall) {
     const text = textIn(input.tool_response)
     conversation.withProject(({ graph }) => conversation.say({ text: '', keys: findGivenIn(graph, text) }))
   }
   return command ? answerEach(conversation, calls, afterRead) : ''
 }
 
-/** The files of one call share one answer. One for which no space is left is answered when it next comes up. */
+/**
+ * Joins the answers for the files of one tool call, within the size limit. A file that does not fit is answered the
+ * next time that the agent uses it.
+ */
 function answerEach(conversation: Conversation, calls: HookInput[], answer: (event: FileEvent) => string): string {
   let text = ''
   for (const input of calls.slice(0, MAX_FILES)) {

@@ -1,4 +1,4 @@
-// Asks the agent, once, to keep what its conversation has taught. Its own model does the wording.
+// Asks the agent, once in a conversation, to record lessons and handoffs. The agent's own model writes them.
 import { isUnderWay } from '../../graph/lifetimes.ts'
 import { listSome, oneLine } from '../../model/wording.ts'
 import type { Project } from '../../workspace/project.ts'
@@ -6,12 +6,15 @@ import type { Memory } from './memory.ts'
 
 export const EDITED = 'edited'
 const ASKED = 'asked for lessons'
-/** These outlast a compaction. */
+/** The memory keys of this feature, which are kept when the conversation is compacted. */
 export const CAPTURE_KEYS = [EDITED, ASKED]
 
 export const isCaptureDue = ({ keys }: Memory): boolean => keys.has(EDITED) && !keys.has(ASKED)
 
-/** Empty unless the config asks for it, and the asking could be recorded. */
+/**
+ * The request's text. Empty if `capture` is off, if no request is due, or if the request could not be recorded, since
+ * it would then be repeated.
+ */
 export function askForLessons({ config, graph }: Project, memory: Memory): string {
   if (!config.capture || !isCaptureDue(memory) || !memory.add([ASKED])) return ''
   const tasks = graph.artifacts.filter((task) => task.type === 'task' && !graph.isInactive(task) && isUnderWay(task))

@@ -1,4 +1,4 @@
-// The conversation that calls the hook: where it works, and what it holds already.
+// The state of the conversation that calls the hook: its project, and the text that it has already been given.
 import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { findGivenIn, keyOf, keysOfLines, WHOLE } from '../../features/conversation/given.ts'
@@ -16,40 +16,50 @@ import { type Memory, openMemory } from './memory.ts'
 import { startTimeLimit, type TimeLimit } from './time-limit.ts'
 
 export interface Conversation extends Listener, TimeLimit {
-  /** The project of the agent's working folder. */
+  /** The root of the project that holds the agent's working folder. */
   root: string
   memory: Memory
-  /** Records that the conversation has heard an answer, and gives its text. */
+  /** Stores an answer's keys, so that it is not given again, and returns its text. */
   say(answer: Answer): string
   /** The memory of the main conversation. For a subagent, that is its parent's. */
   mainMemory(): Memory
-  /** The project that a path belongs to, and its name there. Nothing for a path outside the projects. */
+  /**
+   * The root of the project that holds a path, and the path relative to it. Undefined outside the project and in
+   * `node_modules`.
+   */
   locate(path: string): { root: string; file: string } | undefined
   /**
-   * Records the instructions that the agent has loaded by itself, so that they are not given again: those from its start,
-   * and those that came with a `file` that it has read with `tool`. Gives the paths of the team's files among them.
+   * Records the instruction and rule files that the agent has loaded by itself, so that the hook does not repeat them.
+   * Those are the ones loaded at its start, and the ones that came with reading `file` by `tool`. Returns the paths of
+   * those that the team wrote.
    */
   noteInstructions(project: Project, file?: string, tool?: string): string[]
 }
 
 const INSTRUCTIONS_NOTED = 'instructions'
-/** Starts the key of a compaction after which the agent has started no new session. */
+/**
+ * The prefix of the memory key for a compaction, when the agent reports it otherwise than by starting a new session.
+ */
 export const COMPACTED = 'compacted at '
 
 export function openConversation(input: HookInput, dialect: HookDialect, namedRoot?: string): Conversation {
   const { cwd = '.', session_id: session, agent_id: subagent } = input
-  // `cwd` follows the agent into sub-folders and worktrees, while the session's own folder stays.
-  const home = resolveRoot(namedRoot, namedRoot ? undefined : process.env.CLAUDE_PROJECT_DIR || cwd)
-  const here = namedRoot ? home : findRoot(cwd)
-  const memory = openMemory(home, `${session} ${subagent}`)
-  const read = (file: string) => readIfThere(join(here, file))
+  // `cwd` follows the agent into sub-folders and worktrees, while `CLAUDE_PROJECT_DIR` stays where the session started.
+  // The memory is kept for the latter, so that it survives such a move.
+  const sessionRoot = resolveRoot(namedRoot, namedRoot ? undefined : process.env.CLAUDE_PROJECT_DIR || cwd)
+  const currentRoot = namedRoot ? sessionRoot : findRoot(cwd)
+  const memory = openMemory(sessionRoot, `${session} ${subagent}`)
+  const read = (file: string) => readIfThere(join(currentRoot, file))
 
   const { rules = [], ownFiles } = dialect
-  // An agent that loads nothing later takes the instruction files down to the folder that it starts in.
-  const startFolder = ownFiles.loadsOn.length > 0 ? '' : fromRoot(here, realPath(resolve(cwd)))
-  const onTheWay = startFolder && !isOutside(startFolder) ? [`${startFolder}/`] : []
+  // An agent that loads instructions only at its start, such as Codex, takes those from the root down to its working
+  // folder.
+  const startFolder = ownFiles.loadsOn.length > 0 ? '' : fromRoot(currentRoot, realPath(resolve(cwd)))
+  const startFolders = startFolder && !isOutside(startFolder) ? [`${startFolder}/`] : []
   const readAll = (folder: string) =>
-    existsSync(join(here, folder)) ? readdirSync(join(here, folder)).map((name) => read(`${folder}/${name}`) ?? '') : []
+    existsSync(join(currentRoot, folder))
+      ? readdirSync(join(currentRoot, folder)).map((name) => read(`${folder}/${name}`) ?? '')
+      : []
   const readAtStart = () => [
     ...listInstructionFiles(ownFiles, read).map(read),
     ...rules.flatMap((kind) => readAll(kind.folder).filter((text) => kind.loadsAtStart(text))),
@@ -58,8 +68,8 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
     rules.flatMap((kind) => (kind.loadsWith ? readAll(kind.folder).filter((text) => kind.loadsWith?.(text, file)) : []))
 
   return {
-    ...startTimeLimit(here),
-    root: here,
+    ...startTimeLimit(currentRoot),
+    root: currentRoot,
     memory,
     keys: memory.keys,
     say({ text, keys }) {
@@ -67,10 +77,10 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
       return text
     },
     sizeOf: dialect.sizeOf ?? ((text) => text.length),
-    mainMemory: () => (subagent === undefined ? memory : openMemory(home, `${session} ${undefined}`)),
+    mainMemory: () => (subagent === undefined ? memory : openMemory(sessionRoot, `${session} ${undefined}`)),
     locate(given) {
       const path = realPath(resolve(cwd, given))
-      const outer = [here, home].find((folder) => !isOutside(fromRoot(folder, path)))
+      const outer = [currentRoot, sessionRoot].find((folder) => !isOutside(fromRoot(folder, path)))
       if (!outer) return undefined
       // A sub-folder may be a project of its own.
       const isRoot = (folder: string) => folder === outer || existsSync(join(folder, CONTEXTIA_FOLDER))
@@ -80,26 +90,31 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
     },
     noteInstructions(project, file, tool) {
       const { graph } = project
-      // Copilot CLI 1.0 brings a file's rules once in a session, and not again after a compaction.
+      // Copilot CLI 1.0 loads a file's rules once in a session, and not again after a compaction
+      // (test/agents/hook-input.test.ts).
       const isCompacted = [...memory.keys].some((key) => key.startsWith(COMPACTED))
       const files = file && !isCompacted && ownFiles.loadsOn.some((name) => name === tool) ? [file] : []
       const isFirst = !memory.keys.has(INSTRUCTIONS_NOTED)
-      const loaded = listLoadedFiles(project, ownFiles, [...onTheWay, ...files])
-      // The files are read once, as the agent does: after a later sync, the conversation still has the old text.
+      const loaded = listLoadedFiles(project, ownFiles, [...startFolders, ...files])
+      // The start-up files are read only once, as the agent does: after a later `sync`, the conversation still has the
+      // old text.
       const texts = [...(isFirst ? readAtStart() : []), ...files.flatMap(readWith)]
       memory.add([
         INSTRUCTIONS_NOTED,
         ...findGivenIn(graph, texts.join('\n')),
         ...graph.artifacts.flatMap((artifact) => (loaded.includes(artifact.file) ? keyOf(artifact, WHOLE) : [])),
-        ...(isFirst ? findCutInstructions(project, ownFiles) : []),
+        ...(isFirst ? keysOfTruncatedInstructions(project, ownFiles) : []),
       ])
       return loaded
     },
   }
 }
 
-/** The keys of the lines that an agent keeps of an instruction file that is too long for it. */
-function findCutInstructions(project: Project, own: OwnFiles): string[] {
+/**
+ * An agent may load only the start of a long instruction file, as Codex does past 32 KiB. Returns the keys of the lines
+ * that it did load.
+ */
+function keysOfTruncatedInstructions(project: Project, own: OwnFiles): string[] {
   const read = (file: string) => readProjectFile(project, file)
   const texts = listInstructionFiles(own, read).flatMap((file) => read(file) ?? [])
   return texts

@@ -1,4 +1,4 @@
-// What the hook says when the agent reads a file, is about to edit one, or has. It states facts and gives no orders.
+// The hook's answers after a read, before an edit and after an edit. They are worded as facts, not as orders.
 import { join } from 'node:path'
 import { findBrokenByEdit } from '../../features/conversation/edit-errors.ts'
 import { answeredKey, answerRead, findRulesOfFile, findRulesOfLines } from '../../features/conversation/file-answers.ts'
@@ -36,15 +36,16 @@ export function afterRead({ conversation, input, root, file, maxSize }: FileEven
 }
 
 /**
- * What a hook adds arrives with the tool's result, when the edit is made. So an edit whose rules the conversation lacks
- * is turned down, with those rules as the reason. That happens once for a file: later rules come after their edit.
+ * Blocks an edit if rules apply to it that the conversation has not been given, with those rules as the reason. Added
+ * context would come too late: it arrives with the tool's result, after the edit. A file is blocked only once, and any
+ * later rules come after their edit.
  */
 export function beforeEdit({ conversation, input, root, file, maxSize }: FileEvent): string {
   const { memory } = conversation
   const text = readIfThere(join(root, file)) ?? ''
   const isAnswered = memory.keys.has(answeredKey(file))
-  const heldKey = `held ${file}`
-  if (memory.keys.has(heldKey) || (isAnswered && !TAGGED.test(text))) return ''
+  const blockedKey = `held ${file}`
+  if (memory.keys.has(blockedKey) || (isAnswered && !TAGGED.test(text))) return ''
   function answer(project: Project): string {
     const { documents } = project.graph
     if (!documents.has(file) && documents.whyAbsent(file) !== 'missing') return ''
@@ -52,8 +53,9 @@ export function beforeEdit({ conversation, input, root, file, maxSize }: FileEve
     const spans = linesToEdit(text, input)
     const question = { listener: conversation, file, spans, maxSize: maxSize - NOT_YET_MADE.length }
     const rules = isAnswered ? findRulesOfLines(project, question) : findRulesOfFile(project, question)
-    // No edit is held for what is only named or is out of date, nor if the holding can't be recorded.
-    return rules.hasRules && memory.add([...rules.keys, heldKey]) ? NOT_YET_MADE + rules.text : ''
+    // No edit is blocked for text that is only listed or is out of date. Nor is it if the block can't be recorded,
+    // since every retry would then be blocked too.
+    return rules.hasRules && memory.add([...rules.keys, blockedKey]) ? NOT_YET_MADE + rules.text : ''
   }
   return conversation.withProject(answer, { root, onlyFile: file })
 }
@@ -70,7 +72,10 @@ function describeErrors(diagnostics: Diagnostic[]): string {
     : ''
 }
 
-/** The errors that an edit left, and then the rules of its place that the conversation lacks. */
+/**
+ * Reports the errors that an edit caused, and then any rules for the edited lines that the conversation has not been
+ * given.
+ */
 export function afterEdit({ conversation, input, root, file, maxSize }: FileEvent): string {
   const text = readIfThere(join(root, file)) ?? ''
   if (!isMarkdown(file) && !file.startsWith(`${CONTEXTIA_FOLDER}/`) && !TAGGED.test(text)) return ''

@@ -1,4 +1,4 @@
-// What an agent tells a hook, in Claude Code's form.
+// The JSON that a hook gets on stdin, in Claude Code's form, and the lines of a file that a tool call is about.
 import type { Span } from '../../model/artifact.ts'
 import { normalizeText } from '../../parse/encoding.ts'
 
@@ -7,7 +7,7 @@ interface Replacement {
   new_string?: string | undefined
 }
 
-/** Each line starts with `+`, `-` or a space. */
+/** A hunk of a unified diff. Each line starts with `+`, `-` or a space. */
 interface Hunk {
   newStart: number
   lines: string[]
@@ -35,6 +35,7 @@ export interface HookInput {
   tool_result?: ToolResponse
 }
 
+/** What Claude Code 2.1 reports of an edit. Both fields may be missing, so each use has a fallback. */
 interface ToolResponse {
   originalFile?: string | null
   structuredPatch?: Hunk[]
@@ -59,7 +60,7 @@ export function linesRead({ tool_input: { offset, limit } = {} }: HookInput): Sp
   return [[start, start + (Number(limit) || Infinity)]]
 }
 
-/** The added lines. If it only removes some, the line that now stands in their place. */
+/** The lines that a hunk adds. If it only removes lines, the line that is now in their place. */
 function linesOfHunk({ newStart, lines }: Hunk): Span[] {
   const spanAt = (index: number): Span => [newStart - 1 + index, newStart + index]
   const added = lines
@@ -68,18 +69,21 @@ function linesOfHunk({ newStart, lines }: Hunk): Span[] {
   return added.length > 0 ? added : [spanAt(lines.findIndex((line) => line[0] === '-'))]
 }
 
-/** The lines of `text` that an edit wrote: by the tool's own patch, or else where its new text stands. */
+/**
+ * The lines of `text` that an edit wrote. They come from the tool's diff if it has one, or else from searching for the
+ * new text.
+ */
 export function linesEdited(text: string, { tool_input = {}, tool_response }: HookInput): Span[] {
   const patch = tool_response?.structuredPatch
   if (Array.isArray(patch) && patch.length > 0) return patch.flatMap(linesOfHunk)
   return (tool_input.edits ?? [tool_input]).flatMap(({ old_string: old, new_string: written }): Span[] => {
     if (written?.trim()) return linesOf(written, text)
-    // Removed lines belonged to what stands above them.
+    // For a deletion, take the line above it, since the deleted lines belonged to that code.
     return linesOf(old ?? '', tool_response?.originalFile ?? '').map(([start]) => [Math.max(0, start - 1), start])
   })
 }
 
-/** Where a piece of text first stands. */
+/** The lines of the first occurrence of `piece` in `text`, if there is one. */
 function linesOf(piece: string, text: string): Span[] {
   const [wanted, within] = [normalizeText(piece).trim(), normalizeText(text)]
   const at = wanted ? within.indexOf(wanted) : -1
@@ -88,12 +92,15 @@ function linesOf(piece: string, text: string): Span[] {
   return [[start, start + wanted.split('\n').length]]
 }
 
-/** The file as it was: as the tool reports it, or else with the replacements undone. */
+/**
+ * The file's text before an edit: as the tool reports it, or else with the replacements undone. Undefined if neither is
+ * possible.
+ */
 export function textBefore(text: string, { tool_name, tool_input = {}, tool_response }: HookInput): string | undefined {
   if (typeof tool_response?.originalFile === 'string') return normalizeText(tool_response.originalFile)
   const edits = tool_input.edits ?? [tool_input]
   if (tool_name === 'Write' || edits.some((edit) => edit.new_string === undefined)) return undefined
-  // Where deleted text stood is not known, but that it was there is enough.
+  // The position of deleted text is not known, so it is appended. That is enough to compare the links before and after.
   return edits.reduceRight(
     (later, { old_string: old = '', new_string: now }) =>
       now ? later.replaceAll(normalizeText(now), () => normalizeText(old)) : `${later}\n\n${normalizeText(old)}`,

@@ -1,3 +1,4 @@
+// Each call of the hook is a new process, so what it must remember of a conversation is kept in a file, one key a line.
 import { appendFileSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from '../../model/digest.ts'
@@ -8,15 +9,20 @@ import { giveToFolderOwner, makeFolder } from '../../workspace/ownership.ts'
 /** What one conversation has been told, and has done: IDs, paths and digests, never text. */
 export interface Memory {
   keys: Set<string>
-  /** Tells whether they could be stored. Saying a thing twice is better than not at all, but holding back twice is not. */
+  /**
+   * Returns whether the keys were stored. If not, the caller may still add text, which is harmless to repeat, but must
+   * not block the agent.
+   */
   add(keys: string[]): boolean
-  /** Forgets all but the keys that are kept. Also drops the records of conversations that ended long ago. */
+  /**
+   * Removes every key that `isKept` rejects. Also deletes the files of conversations that have been idle for 30 days.
+   */
   clear(isKept?: (key: string) => boolean): void
 }
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000
+const MAX_IDLE_MS = 30 * 24 * 60 * 60 * 1000
 
-/** Lines are only ever appended, since an agent reads several files at once. */
+/** `add` only appends, since an agent's parallel tool calls run several hooks at once. */
 export function openMemory(root: string, conversation: string): Memory {
   const cache = localFolder(root)
   if (!cache) return { keys: new Set(), add: () => false, clear: () => undefined }
@@ -38,11 +44,12 @@ export function openMemory(root: string, conversation: string): Memory {
     },
     clear(isKept = () => false) {
       const all = statIfThere(folder)?.isDirectory() ? readdirSync(folder).map((name) => join(folder, name)) : []
-      const isOver = (other: string) => other === path || (statIfThere(other)?.mtimeMs ?? 0) < Date.now() - KEPT_MS
-      for (const other of all.filter(isOver)) rmSync(other, { force: true })
-      const held = [...memory.keys].filter(isKept)
+      const isToDelete = (other: string) =>
+        other === path || (statIfThere(other)?.mtimeMs ?? 0) < Date.now() - MAX_IDLE_MS
+      for (const other of all.filter(isToDelete)) rmSync(other, { force: true })
+      const kept = [...memory.keys].filter(isKept)
       memory.keys.clear()
-      memory.add(held)
+      memory.add(kept)
     },
   }
   return memory

@@ -1,4 +1,4 @@
-// Tells an agent that is about to stop which documents its own edits have made wrong. It hears of each finding once.
+// Tells an agent that is about to stop which documents its own edits have made wrong. Each finding is reported once.
 import { findDrift } from '../../features/drift/drift.ts'
 import { type Findings, findKnownSince, listKnownSince } from '../../features/drift/known.ts'
 import { startDriftSince } from '../../features/drift/refresh.ts'
@@ -14,19 +14,26 @@ import type { Conversation } from './conversation.ts'
 import { type HookInput, textIn } from './input.ts'
 import type { Memory } from './memory.ts'
 
+/**
+ * Prefixes of memory keys: the commit before the first edit, each changed path, and each finding that has been
+ * reported.
+ */
 const [BASE, TOUCHED, TOLD] = ['edits since ', 'touched ', 'told of ']
 const MAX_FINDINGS = 15
 const MAX_FINDING_LENGTH = 400
 
-/** These outlast a compaction. */
+/** Whether a memory key is one of this file's, which are kept when the conversation is compacted. */
 export const isDriftKey = (key: string): boolean => [BASE, TOUCHED, TOLD].some((start) => key.startsWith(start))
 
 const valuesOf = ({ keys }: Memory, start: string): string[] =>
   [...keys].flatMap((key) => (key.startsWith(start) ? key.slice(start.length) : []))
 
-/** Records the paths that a tool call has changed. With the first of them, it records the commit that was checked out. */
+/**
+ * Records the paths that a tool call has changed. The first time, it also records the base commit, which later edits
+ * are compared with.
+ */
 export function noteTouched(conversation: Conversation, given: HookInput, changed: string[], command = ''): void {
-  // A patch's deleted and moved files are not among its edits.
+  // `toPatchCalls` leaves out deleted files and the old paths of moved ones, so they are read from the patch itself.
   const patched = Array.from(textIn(given.tool_input).matchAll(/^\*\*\* (?:Delete|Update) File: (.+)/gm), ([, file]) =>
     file!.trim(),
   )
@@ -36,14 +43,17 @@ export function noteTouched(conversation: Conversation, given: HookInput, change
   })
   if (files.length === 0) return
   const memory = conversation.mainMemory()
-  // The very command may have committed its change.
+  // The shell command may also have committed its change, so go back one commit for each `git commit` in it.
   const before = `HEAD~${command.match(/\bgit +commit\b/g)?.length ?? 0}`
   const findBase = () => tryGit(conversation.root, 'rev-parse', '--verify', '--quiet', before)
   const base = valuesOf(memory, BASE).length > 0 ? undefined : conversation.inTime(findBase)
   memory.add([...(base ? [BASE + base] : []), ...files.map((file) => TOUCHED + oneLine(file))])
 }
 
-/** Before the agent stops. A search that can't be finished in time is made in the background, and told of later. */
+/**
+ * The notice for an agent that is about to stop. If `drift` can't finish in time, it is run in the background, and
+ * `describeBackgroundDrift` reports the result.
+ */
 export function describeOwnDrift(conversation: Conversation): string {
   const { root, memory, inTime } = conversation
   const [base] = valuesOf(memory, BASE)
@@ -51,8 +61,8 @@ export function describeOwnDrift(conversation: Conversation): string {
   let isFinished = false
   function search(project: Project, since: string): Findings {
     // After a rebase or a reset, that commit may have nothing in common with HEAD.
-    const isDue = project.config.hookDrift && tryGit(root, 'merge-base', since, 'HEAD')
-    return isDue ? findDrift(project, { past: loadPast(project, since) }) : { mentions: [], outdated: [] }
+    const canCompare = project.config.hookDrift && tryGit(root, 'merge-base', since, 'HEAD')
+    return canCompare ? findDrift(project, { past: loadPast(project, since) }) : { mentions: [], outdated: [] }
   }
   const text = conversation.withProject((project) => {
     const findings = inTime(() => search(project, base))
@@ -63,8 +73,8 @@ export function describeOwnDrift(conversation: Conversation): string {
   return text
 }
 
-/** With the next prompt: what a search in the background has found since the agent stopped. */
-export function describeLateDrift(conversation: Conversation): string {
+/** The notice for the next prompt: what the background run of `drift` has found since the agent stopped. */
+export function describeBackgroundDrift(conversation: Conversation): string {
   const { root, memory } = conversation
   const [base] = valuesOf(memory, BASE)
   const found = base ? listKnownSince(root, base) : []
@@ -77,14 +87,17 @@ export function describeLateDrift(conversation: Conversation): string {
   return conversation.withProject((project) => answer(project, base), { onlyFile: CONFIG_FILE })
 }
 
-/** Empty if the conversation's own edits have caused none that is new to it, or if the telling could not be recorded. */
+/**
+ * Lists the findings that this conversation's edits caused, and that it has not been told of. Empty if there are none,
+ * or if they could not be recorded as told.
+ */
 function describeFindings({ mentions, outdated }: Findings, memory: Memory, base: string): string {
   const touched = valuesOf(memory, TOUCHED)
   const isOwn = (file: string) => touched.some((path) => isWithin(file, path))
   const keyOf = ({ file, message }: { file: string; message: string }) =>
     TOLD + digest(`${file} ${message.replace(/:\d+$/, '')}`)
   const fresh = toDiagnostics({
-    // A link that was never right has no cause but its own line.
+    // A finding is the agent's if it changed the document itself, or a file that caused the finding.
     mentions: mentions.flatMap((one) =>
       [one.file, ...one.causes].some(isOwn) ? { ...one, removedIn: undefined } : [],
     ),

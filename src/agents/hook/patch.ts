@@ -1,4 +1,5 @@
-// The `apply_patch` format, in which OpenAI's models edit files.
+// Reads the `apply_patch` format, in which Codex and OpenAI's models edit files. Its grammar is in
+// codex-rs/apply-patch/apply_patch_tool_instructions.md of github.com/openai/codex, at commit 25c40468.
 import type { HookInput } from './input.ts'
 
 const FILE = /^\*\*\* (Add|Update) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?((?:(?!\*\*\* \w+ (?:File:|Patch)).*\n?)*)/gm
@@ -19,6 +20,7 @@ export function toPatchCalls(input: HookInput, patch = ''): HookInput[] {
   })
 }
 
+/** A hunk's old or new text: the lines that start with one of `marks`, without that character. */
 const sideOf = (hunk: string, marks: RegExp): string =>
   hunk
     .split('\n')

@@ -1,14 +1,14 @@
-// The commands of a shell line, each with the folder that it ran in. Nothing is run, so what depends on a variable, a
-// condition or a loop is left out.
+// Parses a shell command line into its commands, each with the folder that it ran in: `cd src && cat a.ts` has `cat` in
+// `src`. Nothing is executed, so whatever depends on a variable, a condition or a loop is left out.
 import { homedir } from 'node:os'
 import { isAbsolute, join, normalize, resolve, sep } from 'node:path'
 import type { Command, SyntaxNode, Word } from 'unbash'
 import { bash } from '../../model/libraries.ts'
 
 export interface ShellCommand {
-  /** Without its folder, and in lower case. */
+  /** The program's name in lower case, without its folder: `cat` for `/bin/cat`. */
   program: string
-  /** Unquoted. Nothing for one that only the shell could work out. */
+  /** The arguments, without quotes. Undefined for one that needs expansion, such as `$FILE`. */
   words: (string | undefined)[]
   /** The files after `<`. */
   inputs: string[]
@@ -16,11 +16,11 @@ export interface ShellCommand {
   outputs: string[]
   /** Whether its standard output goes to a file. */
   isRedirected: boolean
-  /** Absolute, or relative to where the shell started. Nothing if it is not known. */
+  /** The working folder: absolute, or relative to where the shell started. Undefined if it is not known. */
   folder: string | undefined
 }
 
-/** A subshell gets a copy. */
+/** The shell's state as the commands are walked. A subshell gets a copy. */
 interface Shell {
   folder: string | undefined
   isRedirected: boolean
@@ -38,12 +38,12 @@ const isLiteral = (part: SyntaxNode): boolean =>
 
 function readWord(word: Word | undefined): string | undefined {
   if (!word || !(word.parts ?? []).every(isLiteral)) return undefined
-  // No letter needs an escape, so this is a Windows path in PowerShell.
+  // Nobody escapes a letter in a POSIX shell, so a backslash before one means a Windows path in PowerShell.
   if (!word.parts && /\\\w/.test(word.text)) return word.text.replaceAll('\\', '/')
   return /^~(?:\/|$)/.test(word.text) ? homedir() + word.value.slice(1) : word.value
 }
 
-/** Nothing if either is unknown, unless the path is absolute. */
+/** Resolves `path` from `folder`. Undefined if the path is unknown, or if it is relative and the folder is unknown. */
 export function pathFrom(folder: string | undefined, path: string | undefined): string | undefined {
   if (path !== undefined && isAbsolute(path)) return path
   return folder === undefined || path === undefined ? undefined : join(folder, path)
@@ -60,12 +60,12 @@ function readCommand({ name, args, redirects }: Command, shell: Shell): ShellCom
     words: words.slice(1),
     inputs: filesAfter(/^<$/),
     outputs: filesAfter(WRITES),
-    isRedirected: shell.isRedirected || redirects.some(takesOutput),
+    isRedirected: shell.isRedirected || redirects.some(redirectsStdout),
     folder: shell.folder,
   }
 }
 
-const takesOutput = (node: SyntaxNode): boolean =>
+const redirectsStdout = (node: SyntaxNode): boolean =>
   node.type === 'Redirect' &&
   WRITES.test(node.operator) &&
   (node.descriptor?.type !== 'FileDescriptor' || node.descriptor.value === 1)
@@ -81,7 +81,10 @@ function walkCommand(node: Command, shell: Shell): ShellCommand[] {
   return script ? walkScript(script, { folder: command.folder, isRedirected: command.isRedirected }) : [command]
 }
 
-/** For what may not have run: it gives no commands, and a `cd` in it leaves the folder unknown. */
+/**
+ * Walks code that may not have run, such as an `if` or the right side of `||`. It returns no commands, and a `cd` in it
+ * makes the folder unknown.
+ */
 function skip(node: SyntaxNode, shell: Shell): ShellCommand[] {
   if (node.type === 'Command') {
     const after = { ...shell }
@@ -106,7 +109,7 @@ function walk(node: SyntaxNode, shell: Shell): ShellCommand[] {
     case 'Subshell':
       return walk(node.body, { ...shell })
     case 'Redirected': {
-      const inner = { ...shell, isRedirected: shell.isRedirected || node.redirects.some(takesOutput) }
+      const inner = { ...shell, isRedirected: shell.isRedirected || node.redirects.some(redirectsStdout) }
       const commands = walk(node.command, inner)
       shell.folder = inner.folder
       return commands
@@ -118,7 +121,7 @@ function walk(node: SyntaxNode, shell: Shell): ShellCommand[] {
       const commands = node.commands.flatMap((part, at) =>
         node.operators[at - 1] === '||' ? skip(part, shell) : walk(part, shell),
       )
-      // Any other command is taken to have succeeded.
+      // In `[ -d x ] && cd x` the `cd` may not have run. Commands other than tests are assumed to succeed.
       if (node.commands.some(isTest) && shell.folder !== before) shell.folder = undefined
       return commands
     }
@@ -135,20 +138,27 @@ function walkScript(text: string, shell: Shell): ShellCommand[] {
 /** Stands for a folder whose name is not known. No path holds this character. */
 const UNKNOWN = '\0'
 
-/** Where a shell started, given where it is now and the way that it went. */
-function findStart(cwd: string, way: string | undefined): string | undefined {
-  if (way === undefined || isAbsolute(way)) return undefined
-  const steps = normalize(way)
+/**
+ * Works out where a shell started from where it is now. `moved` is the sum of its `cd`s: with `cwd` at `/app/src` and
+ * `moved` as `src`, it started in `/app`.
+ */
+function findStart(cwd: string, moved: string | undefined): string | undefined {
+  if (moved === undefined || isAbsolute(moved)) return undefined
+  const steps = normalize(moved)
     .split(sep)
     .filter((step) => step && step !== '.')
   const down = steps.filter((step) => step !== '..')
   const up = steps.filter((step) => step === '..').map(() => UNKNOWN)
   if (down.length > 0 && cwd.endsWith(sep + join(...down))) return join(cwd, ...down.map(() => '..'), ...up)
-  // The agent has put the shell back, as Claude Code does in a subagent and on leaving the project.
+  // `cwd` does not match the move, so the agent has reset the folder. Claude Code 2.1 does that in a subagent, and when
+  // a command leaves the project.
   return up.length === 0 ? cwd : undefined
 }
 
-/** Their folders are absolute. `cwd` is where the line started, or with `isCwdAfter` where it left the shell. */
+/**
+ * The commands of a line, with absolute folders. `cwd` is the folder in which the line started, or with `isCwdAfter`
+ * the one in which it ended.
+ */
 export function listShellCommands(line: string, cwd: string, isCwdAfter: boolean): ShellCommand[] {
   const shell: Shell = { folder: '.', isRedirected: false }
   const commands = walkScript(line, shell)

@@ -1,4 +1,5 @@
-// The files that a shell command prints or changes. Codex has no other way to read one.
+// Finds the files that a shell command prints or changes. Codex 0.177 has no read tool, and reads every file through
+// the shell.
 import { statIfThere } from '../../workspace/disk.ts'
 import type { HookInput } from './input.ts'
 import { listShellCommands, pathFrom, type ShellCommand } from './shell-commands.ts'
@@ -7,12 +8,13 @@ const PRINTING = 'cat|sed|head|tail|nl|bat|less|more|type|get-content|gc'
 const MOVING = 'rm|rmdir|mv|unlink|remove-item|move-item|rename-item'
 const PRINTS_FILES = new RegExp(`^(?:${PRINTING})$`)
 const MOVES_FILES = new RegExp(`^(?:${MOVING})$`)
-/** Most lines, such as `npm test 2>&1`, are not worth loading the parser for. */
+/** A cheap first test, so that the parser is not loaded for most lines, such as `npm test 2>&1`. */
 const MAY_TOUCH_FILES = new RegExp(`\\b(?:${PRINTING}|${MOVING}|perl)\\b|>(?!&| */dev/null)`, 'i')
+/** The script of `sed -n 10,20p`. */
 const SED_LINES = /^(\d+)(?:,(\d+))?p$/
 
 export interface ShellFiles {
-  /** A call for each file that the line prints. */
+  /** One read event for each file that the line prints. */
   reads: HookInput[]
   /** The files and folders that it removes, moves or writes, as absolute paths. A glob stands for its folder. */
   changed: string[]
@@ -37,14 +39,14 @@ function listReads(command: ShellCommand): NonNullable<HookInput['tool_input']>[
   if (!PRINTS_FILES.test(program) || isRedirected || editsInPlace(command)) return []
   const [, from, to = from] = words.map((word) => SED_LINES.exec(word ?? '')).find(Boolean) ?? []
   const lines = from ? { offset: Number(from), limit: Number(to) - Number(from) + 1 } : {}
-  // An option's value or sed's script names no file.
+  // Only words that name an existing file count, which drops the values of options and sed's script.
   return [...operandsOf(command), ...inputs].flatMap((word) => {
     const file_path = pathFrom(folder, word)
     return file_path && statIfThere(file_path)?.isFile() ? { file_path, ...lines } : []
   })
 }
 
-/** `git -C pkg mv a b` as `mv a b` in `pkg`. */
+/** Treats a git command as the plain one: `git -C pkg mv a b` becomes `mv a b` in the folder `pkg`. */
 function withoutGit(command: ShellCommand): ShellCommand {
   const { program, words, folder } = command
   if (program !== 'git') return command

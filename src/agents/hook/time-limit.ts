@@ -1,19 +1,23 @@
-// One call of the hook takes at most two seconds. What is not ready by then is left out, and is made in the background.
+// Aims to answer each call of the hook within two seconds. What is not ready by then is left out, and a background
+// process fills the caches for the next call.
 import { startWarmUp } from '../../features/warm-up.ts'
 import { getOrCreate } from '../../model/maps.ts'
 import { createCompiler } from '../../workspace/compiler.ts'
 import { tryBefore } from '../../workspace/deadline.ts'
 import type { Project } from '../../workspace/project.ts'
 
-/** The rest of the two seconds is for starting Node, for a step that is under way, and for writing the answer. */
+/**
+ * The rest of the two seconds is for starting Node, finishing the current step and writing the answer. The split is a
+ * guess.
+ */
 const WORKING_MS = 1400
 
 export interface TimeLimit {
-  /** Gives `undefined` for work that can't be done in time. */
+  /** Runs `work`, and returns undefined if it was abandoned at the deadline. */
   inTime: <T>(work: () => T) => T | undefined
   /**
-   * Answers from the project as it is now, or says nothing if that can't be read in time. With `onlyFile`, no other code
-   * is scanned for annotations.
+   * Loads the project and calls `answer` with it. Returns an empty text if it can't be loaded in time. With `onlyFile`,
+   * only that file is scanned for annotations.
    */
   withProject(answer: (project: Project) => string, options?: { root?: string; onlyFile?: string }): string
 }
@@ -36,7 +40,8 @@ export function startTimeLimit(defaultRoot: string): TimeLimit {
     withProject(answer, { root = defaultRoot, onlyFile } = {}) {
       const { compiler, project } = getOrCreate(opened, `${root} ${onlyFile}`, () => open(root, onlyFile))
       const text = project ? answer(project) : ''
-      // Saving takes time too, and after half a load it would drop the entries that were not reached.
+      // When late, the cache is not saved: that takes time too, and after a partial load it would drop the entries that
+      // were not reached.
       if (isLate) startWarmUp(root, onlyFile)
       else compiler.saveCache()
       return text

@@ -10,24 +10,27 @@ import { type Agent, AGENTS } from '../../model/config.ts'
 import { printable } from '../../model/wording.ts'
 import { readIfThere } from '../../workspace/disk.ts'
 
-// Setting up `process.stdin` and `process.stdout` would take a tenth of this command's time.
+// File descriptors are used directly, since setting up `process.stdin` and `process.stdout` would take a tenth of this
+// command's time.
 const STDIN = 0
 const STDOUT = 1
 
-/** Whatever goes wrong, it exits 0: another code would block the agent, or fill its screen on every read. */
+/**
+ * Always exits 0, even after an error. Any other code would block the agent, or show the user an error on every read.
+ */
 export function run({ root, agent: named }: { root?: string | undefined; agent?: string | undefined }): void {
   try {
     if (fstatSync(STDIN).isCharacterDevice())
       throw new Error("This command answers an agent's hooks, and expects their JSON on stdin.")
     // PowerShell puts a byte order mark before what it pipes.
     const input = JSON.parse(readFileSync(STDIN, 'utf8').replace(/^\uFEFF/, '')) as HookInput
-    const agent = (named ?? findUnnamedAgent(input)) as Agent | undefined
+    const agent = (named ?? detectCallingAgent(input)) as Agent | undefined
     if (agent === undefined) return
     const dialect = AGENTS.includes(agent) && FORMATS[agent].hook
     if (!dialect) throw new Error(`--agent takes ${AGENTS.filter((known) => FORMATS[known].hook).join(', ')}.`)
 
     const answer = answerHook(input, dialect, root)
-    // An agent shows a hook's text in its terminal.
+    // Removes control characters, since an agent may show the text in its terminal.
     const text = printable(answer.text)
     if (text) writeFileSync(STDOUT, JSON.stringify(dialect.print({ ...answer, text }, input.hook_event_name)))
   } catch (error) {
@@ -35,8 +38,12 @@ export function run({ root, agent: named }: { root?: string | undefined; agent?:
   }
 }
 
-/** Copilot CLI and Cursor also run the hooks in Claude Code's settings. Nothing if they have our hook too, which then answers. */
-function findUnnamedAgent(input: HookInput): Agent | undefined {
+/**
+ * Works out which agent is calling when there is no `--agent`. That is the hook in Claude Code's settings, which
+ * Copilot CLI 1.0 and (by its documentation) Cursor run too. Undefined if that agent also has a hook of its own for
+ * Contextia, so that only one answers.
+ */
+function detectCallingAgent(input: HookInput): Agent | undefined {
   const { COPILOT_PROJECT_DIR: copilotFolder, CURSOR_PROJECT_DIR: cursorFolder = '.' } = process.env
   if (copilotFolder) return existsSync(join(copilotFolder, COPILOT_HOOKS)) ? undefined : 'copilot'
   if (!('cursor_version' in input)) return 'claude'

@@ -8,7 +8,10 @@ import { compare } from '../comparison/comparison.ts'
 import { keepNew } from '../comparison/diagnostics.ts'
 import { findOutputFolder } from '../status.ts'
 
-/** The errors that an edit has caused, in its file or elsewhere. `before` is the earlier text, if the agent told it. */
+/**
+ * The errors that an edit has caused, in its file or elsewhere. `before` is the file's earlier text. Without it, every
+ * error that concerns the file is returned.
+ */
 export function findBrokenByEdit(project: Project, file: string, before: string | undefined): Diagnostic[] {
   const errors = project.check({ live: true }).diagnostics.filter(({ severity }) => severity === 'error')
   if (before === undefined) return errors.filter(createConcernTest(project, file))
@@ -16,7 +19,10 @@ export function findBrokenByEdit(project: Project, file: string, before: string 
   return keepNew(compare(project, past), errors)
 }
 
-/** Whether an error stands in a file, or names its artifact by today's ID or by that in the last build. */
+/**
+ * Returns a test for errors that concern a file: those located in it, and those that name its artifact, by its current
+ * ID or by its ID in the last build.
+ */
 function createConcernTest(project: Project, file: string): (error: Diagnostic) => boolean {
   const built = readIndex(project.files, `${findOutputFolder(project)}/`)?.artifacts ?? {}
   const artifacts = [...project.graph.artifacts, ...Object.entries(built).map(([id, entry]) => ({ ...entry, id }))]

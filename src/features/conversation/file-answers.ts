@@ -1,4 +1,4 @@
-// What a conversation should hear about a file that it reads or edits, given what it has heard before.
+// Chooses what to renderRules an agent about a file that it reads or edits, leaving out what its conversation already has.
 import { type Focus, selectForFiles } from '../../bundle/select.ts'
 import type { Choice, View } from '../../bundle/types.ts'
 import { governorsOf, isForAllFiles } from '../../graph/governors.ts'
@@ -14,67 +14,82 @@ import { linesGiven } from './given.ts'
 import { type Answer, type Listener, NO_ANSWER } from './listener.ts'
 import { renderMissingText, type Rules } from './missing-text.ts'
 
-/** In less space than this, the frame of a bundle would leave nothing for its rules. */
+/** In a smaller answer, a bundle's heading and wrappers would leave no space for rules. A guess. */
 export const MIN_ANSWER_SIZE = 1000
 
 export interface FileQuestion {
   listener: Listener
   file: string
-  /** The lines that are read or edited. None for the whole file. */
+  /** The lines that are read or edited. Empty for the whole file. */
   spans: Span[]
-  /** The most that the answer may take, as the listener measures it. */
+  /** The answer's size limit, as measured by `listener.sizeOf`. */
   maxSize: number
 }
 
-/** The conversation has had an answer about this file. */
+/** The key which records that the conversation has had an answer about a file. */
 export const answeredKey = (file: string): string => `answered for ${file}`
 
-/** The agent has a document's own text before it, so only a place in code has a focus. */
+/**
+ * The sections linked at the lines being read or edited, which are served first. None for Markdown, since the agent
+ * sees that text itself.
+ */
 const focusAt = (project: Project, { file, spans }: FileQuestion): Focus[] =>
   spans.length > 0 && !isMarkdown(file) ? findFocus(project, new Map([[file, spans]])).focus : []
 
-/** Finding the sections that name a file takes a look at every document. Without time for that, its citations must do. */
+/**
+ * The project's live view. Finding the sections that name a file means reading every document, so if time runs out, its
+ * implicit links are only the citations in its comments.
+ */
 function viewInTime(project: Project, { listener, file }: FileQuestion): View & { implicitLinks: ImplicitLinks } {
   const { live, citationsIn } = project
   return listener.inTime(() => live.implicitLinks(file)) ? live : { ...live, implicitLinks: citationsIn }
 }
 
-function tell(project: Project, { listener, file, maxSize }: FileQuestion, choices: Choice[]): Rules {
+function renderRules(project: Project, { listener, file, maxSize }: FileQuestion, choices: Choice[]): Rules {
   if (choices.length === 0 || maxSize < MIN_ANSWER_SIZE) return { ...NO_ANSWER, hasRules: false }
   const rules = renderMissingText(project, listener, file, choices, maxSize)
   return { ...rules, keys: [...rules.keys, answeredKey(file)] }
 }
 
-/** All that governs the file. */
+/** Everything that governs the file. */
 export const findRulesOfFile = (project: Project, question: FileQuestion): Rules =>
-  tell(project, question, selectForFiles(viewInTime(project, question), [question.file], focusAt(project, question)))
+  renderRules(
+    project,
+    question,
+    selectForFiles(viewInTime(project, question), [question.file], focusAt(project, question)),
+  )
 
-/** Only the sections that are annotated at the lines, and those that come with them. */
+/** Only the sections that annotations at those lines link, and the sections that always come with them. */
 export function findRulesOfLines(project: Project, question: FileQuestion): Rules {
   const focus = focusAt(project, question).filter(({ by }) => by === 'place')
   const choices = selectForFiles(project.live, [], focus).filter(({ reason }) => reason !== 'link')
-  return tell(project, question, choices)
+  return renderRules(project, question, choices)
 }
 
-/** What governs the file. If that is nothing, or only guides for all files, the likely documents are named too. */
+/**
+ * The answer to a read: what governs the file. If that is nothing, or only guides for all files, it also lists the
+ * documents that search finds likely.
+ */
 export function answerRead(project: Project, question: FileQuestion): Answer {
   const { listener, file, maxSize } = question
   const view = viewInTime(project, question)
-  // A guide for all files governs itself too, and says nothing of what this file must do.
+  // When the agent reads a guide for all files, the guide matches its own scope. It is not sent again.
   const choices = selectForFiles(view, [file], focusAt(project, question)).filter(
     ({ artifact }) => artifact.file !== file || !artifact.preset,
   )
   const governors = governorsOf(addImplicitLinks(project.graph, view.implicitLinks), file)
   const isUnlinked = project.isScanned(file) && (choices.length === 0 || governors.every(isForAllFiles))
-  const isDue = isUnlinked && !listener.keys.has(answeredKey(file))
-  const likely = (isDue && listener.inTime(() => nameLikely(project, file, listener.keys))) || NO_ANSWER
+  const shouldSearch = isUnlinked && !listener.keys.has(answeredKey(file))
+  const likely = (shouldSearch && listener.inTime(() => listLikely(project, file, listener.keys))) || NO_ANSWER
   const left = maxSize - listener.sizeOf(likely.text && `${likely.text}\n`)
-  const rules = tell(project, { ...question, maxSize: left }, choices)
+  const rules = renderRules(project, { ...question, maxSize: left }, choices)
   return { text: [rules.text, likely.text].filter(Boolean).join('\n'), keys: [...rules.keys, ...likely.keys] }
 }
 
-/** The documents that search finds for a file, except those that the conversation has heard of. */
-function nameLikely(project: Project, file: string, keys: Set<string>): Answer {
+/**
+ * Lists the documents that search finds for a file, except those that the conversation has been given or pointed to.
+ */
+function listLikely(project: Project, file: string, keys: Set<string>): Answer {
   if (!prepareSearch(project)) return NO_ANSWER
   const hits = findLikely(project, [file]).filter(
     ({ artifact, span, target }) =>

@@ -1,13 +1,18 @@
-// Which lines of which artifacts a conversation has been given. Each fact is a short text, a key, which the hook stores.
+// Tracks which lines of which artifacts a conversation has been given. Each fact is a short string, a "key", such as
+// `SPEC-LOANS <digest> lines 4-12`. The hook stores the keys between its calls.
 import { createArtifactText, withoutMarks } from '../../bundle/artifact-text.ts'
 import type { Graph } from '../../graph/graph.ts'
 import type { Artifact, Span } from '../../model/artifact.ts'
 import { digest } from '../../model/digest.ts'
 import { mergeSpans } from '../../model/spans.ts'
 
+/** The fact that the conversation has an artifact's full text. */
 export const WHOLE = 'whole'
 
-/** Names a fact about an artifact as it reads now, so that an edit makes it new again. */
+/**
+ * The key for a fact about an artifact. It includes a digest of the text, so after an edit the artifact counts as not
+ * given.
+ */
 export const keyOf = ({ id, title, status, body }: Artifact, fact: string): string =>
   `${id} ${digest(`${title} ${status} ${body}`)} ${fact}`
 
@@ -24,11 +29,12 @@ export function linesGiven(artifact: Artifact, keys: Set<string>): Span[] {
 }
 
 /**
- * The keys of what came another way: in an instruction file, or as the answer of a tool. It counts only if it stands
- * there word for word, since that file may be stale and that answer cut.
+ * The keys for the artifact text that the agent got without the hook: in an instruction file, or from one of
+ * Contextia's tools. Only text that appears word for word counts, since the file may be stale and the tool's result cut
+ * short.
  */
-export function findGivenIn({ artifacts }: Graph, marked: string): string[] {
-  const text = withoutMarks(marked)
+export function findGivenIn({ artifacts }: Graph, received: string): string[] {
+  const text = withoutMarks(received)
   const items = new Map<string, string>()
   for (const [item, source] of text.matchAll(/<artifact [^\n]* source="([^"]*)">\n[^]*?<\/artifact>/g)) {
     items.set(source!, (items.get(source!) ?? '') + item)
@@ -42,7 +48,7 @@ export function findGivenIn({ artifacts }: Graph, marked: string): string[] {
       ...artifactText.parts,
       ...artifact.outline.sections.flatMap(({ kind, span }) => (kind === 'heading' ? [] : [span])),
     ]
-    const held = mergeSpans(pieces.filter((span) => item.includes(artifactText.print([span]).join('').trim())))
-    return artifactText.gaps(held).length === 0 ? keyOf(artifact, WHOLE) : keysOfLines(artifact, held)
+    const found = mergeSpans(pieces.filter((span) => item.includes(artifactText.print([span]).join('').trim())))
+    return artifactText.gaps(found).length === 0 ? keyOf(artifact, WHOLE) : keysOfLines(artifact, found)
   })
 }

@@ -11,13 +11,17 @@ import { keyOf, keysOfLines, linesGiven, WHOLE } from './given.ts'
 import type { Answer, Listener } from './listener.ts'
 
 export interface Rules extends Answer {
-  /** Whether it gives text that is declared for this file, that the conversation lacked, and that is not known to be out of date. */
+  /**
+   * Whether the answer is worth blocking an edit for. It must quote text that is declared for this file, is new to the
+   * conversation, and is not marked as out of date.
+   */
   hasRules: boolean
 }
 
 /**
- * Drops the sections that the conversation has already been given. Those that did not fit into the first answer about a
- * file were named there. They are offered again only for another file, or once the agent gets to the code that links them.
+ * Drops the sections that the conversation has already been given. Sections that did not fit into the first answer
+ * about a file were listed there by name. They are offered again only for another file, or when the agent reaches the
+ * code that links them.
  */
 function withoutGiven(choice: Choice, file: string, keys: Set<string>, text: ArtifactText): Choice[] {
   const { artifact, asked } = choice
@@ -42,7 +46,10 @@ function withoutGiven(choice: Choice, file: string, keys: Set<string>, text: Art
   return claims.length > 0 ? [{ ...choice, pin: undefined, asked: 'sections', sections, claims, isBare: true }] : []
 }
 
-/** An item that was only named is offered again. */
+/**
+ * The keys that record what an item gave: `WHOLE`, `meta` (its title and facts), or for a part its lines, `started` and
+ * `for FILE`. An item that was cut to its title or left out gets none, and so is offered again.
+ */
 function keysOfItem({ artifact, asked, rendering: { depth, spans } }: Item, file: string): string[] {
   if (depth === 'omitted' || (depth === 'meta' && asked !== 'meta')) return []
   if (depth === 'full' || depth === 'meta') return [keyOf(artifact, depth === 'full' ? WHOLE : 'meta')]
@@ -50,11 +57,15 @@ function keysOfItem({ artifact, asked, rendering: { depth, spans } }: Item, file
   return [...facts.map((fact) => keyOf(artifact, fact)), ...keysOfLines(artifact, spans)]
 }
 
+/**
+ * The test behind `Rules.hasRules`, for one item. Implicit links, and guides that cover all files by default, do not
+ * count.
+ */
 function givesRules({ artifact, reason, via, rendering }: Item, keys: Set<string>, text: ArtifactText): boolean {
   const isGuideForAll = reason === 'path' && via[0] === '**' && artifact.paths.some(({ isImplied }) => isImplied)
   if (reason === 'mention' || isGuideForAll) return false
-  const sound = text.parts.filter((part) => !text.marks.some(({ line }) => contains(part, [line, line + 1])))
-  return intersect(intersect(sound, rendering.spans), text.gaps(linesGiven(artifact, keys))).length > 0
+  const upToDate = text.parts.filter((part) => !text.marks.some(({ line }) => contains(part, [line, line + 1])))
+  return intersect(intersect(upToDate, rendering.spans), text.gaps(linesGiven(artifact, keys))).length > 0
 }
 
 export function renderMissingText(

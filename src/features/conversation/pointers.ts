@@ -1,4 +1,4 @@
-// Points a conversation to the sections that bear on a prompt.
+// Lists the sections that search finds for a prompt. Each entry, a "pointer", names a section without quoting it.
 import { describeHit } from '../../bundle/search-hits.ts'
 import { isWanted } from '../../bundle/selection.ts'
 import { isExpired } from '../../graph/lifetimes.ts'
@@ -11,10 +11,13 @@ import { linesGiven } from './given.ts'
 import { type Answer, NO_ANSWER } from './listener.ts'
 
 const OPENING = 'Search finds these sections of the project likely to bear on this request:'
+/** This limit and the next are guesses. */
 const MAX_TOKENS = 300
-/** A guess. */
 const MAX_POINTERS = 6
-/** One word in common is chance. A prompt must have this many that are no small talk, and a section must share them. A guess. */
+/**
+ * A prompt needs this many terms that are not small talk, and a section must share as many with it. One shared term is
+ * often chance. A guess.
+ */
 const MIN_SHARED_TERMS = 2
 
 /** Words that steer a conversation, and say nothing of its subject. */
@@ -29,7 +32,7 @@ function findSubjectTerms(request: string, reader: TermReader): string[] {
   return [...new Set(reader.termsOf(request))].filter((term) => !smallTalk.has(term))
 }
 
-/** False for "yes, go on". It needs no project. */
+/** Whether a prompt is worth a search: false for "yes, go on". It is cheap, since it does not load the project. */
 export const hasSubject = (request: string): boolean =>
   findSubjectTerms(request, createTermReader()).length >= MIN_SHARED_TERMS
 
@@ -39,14 +42,15 @@ export function pointToSections(project: Project, request: string, keys: Set<str
   const reader = createTermReader()
   const terms = findSubjectTerms(request, reader)
   const hits = findPointers(project, request, (hit) => !loaded.includes(hit.file) && sharesTerms(hit, terms, reader))
-  // The best are chosen first, so that asking the same again does not bring the next best.
+  // Known sections are dropped only after the best are chosen, so that a repeated prompt does not bring ever weaker
+  // hits.
   const unknown = hits.filter((hit) => !isKnown(hit, keys))
   return fitPointers(project, unknown)
 }
 
-/** A decision is short and about one thing, so it counts as one place. */
-const isOnePlace = ({ artifact }: SectionHit): boolean => artifact.type === 'decision'
-const keyOfHit = (hit: SectionHit): string => `named ${isOnePlace(hit) ? hit.artifact.id : hit.target}`
+/** A decision record is short and about one thing, so it gets one pointer, whichever of its sections match. */
+const countsAsOneSection = ({ artifact }: SectionHit): boolean => artifact.type === 'decision'
+const keyOfHit = (hit: SectionHit): string => `named ${countsAsOneSection(hit) ? hit.artifact.id : hit.target}`
 
 function findPointers(project: Project, request: string, isUseful: (hit: SectionHit) => boolean): SectionHit[] {
   const { graph, config, date } = project.live
@@ -55,7 +59,9 @@ function findPointers(project: Project, request: string, isUseful: (hit: Section
   for (const hit of searchSections(project, request, { files, withoutHistory: true })) {
     const { artifact, span } = hit
     if (chosen.length === MAX_POINTERS) break
-    const isRepeat = chosen.some((other) => other.file === hit.file && (isOnePlace(hit) || overlaps(other.span, span)))
+    const isRepeat = chosen.some(
+      (other) => other.file === hit.file && (countsAsOneSection(hit) || overlaps(other.span, span)),
+    )
     const isLive = isWanted(artifact, config) && !graph.isInactive(artifact) && !isExpired(artifact, date)
     if (!isRepeat && isLive && artifact.type !== 'identity' && isUseful(hit)) chosen.push(hit)
   }
@@ -64,14 +70,14 @@ function findPointers(project: Project, request: string, isUseful: (hit: Section
 
 function sharesTerms(hit: SectionHit, terms: string[], reader: TermReader): boolean {
   const { title, body } = hit.artifact
-  const text = isOnePlace(hit)
+  const text = countsAsOneSection(hit)
     ? body
     : body
         .split('\n')
         .slice(...hit.span)
         .join('\n')
-  const held = new Set(reader.termsOf(`${title}\n${text}`))
-  return terms.filter((term) => held.has(term)).length >= MIN_SHARED_TERMS
+  const inSection = new Set(reader.termsOf(`${title}\n${text}`))
+  return terms.filter((term) => inSection.has(term)).length >= MIN_SHARED_TERMS
 }
 
 const isKnown = (hit: SectionHit, keys: Set<string>): boolean =>
