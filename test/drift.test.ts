@@ -240,6 +240,17 @@ describe('leaves alone', () => {
 })
 
 describe('--fix', () => {
+  test.each([
+    ['Move the package from `staging/` into `packages/`.', []],
+    ['Code is in `staging/` and `packages/`.', ['docs/guide.md:5 path staging/', 'docs/guide.md:7 path staging/']],
+  ])('leaves a folder that a document tells apart from its new place: %s', (line, left) => {
+    const text = guide(`${line}\n\nLook in \`staging/\`.`)
+    const root = makeRepository({ ...text, 'staging/a/a.ts': code('a'), 'packages/b/b.ts': code('b') })
+    commit(root, { staging: null, 'packages/a/a.ts': code('a') })
+    expect(findings(root, '--fix')).toEqual(left)
+    expect(readFileSync(join(root, 'docs/guide.md'), 'utf8')).toBe(text['docs/guide.md'])
+  })
+
   test('follows moves in links, paths and headings, as each was written, and leaves the rest', () => {
     const text = (folder, name, anchor) =>
       lines(
@@ -401,13 +412,13 @@ docs/guide.md:7:28 error docs/b c.md does not exist [dead-link]
   > 7 | See \`src/a.ts\`, or [@all](<b c.md>).
       |                            ^^^^^^
 
-Since ${first}, "Change":
+Made wrong by ${first}, "Change":
 
 docs/guide.md:7:6 error src/a.ts no longer exists [dead-path]
   > 7 | See \`src/a.ts\`, or …
       |      ^^^^^^^^
 
-Since ${second}, "Change":
+Made wrong by ${second}, "Change":
 
 docs/guide.md:5:7 error dueDate is no longer defined in b.ts [dead-identifier]
   > 5 | Call \`dueDate()\`.

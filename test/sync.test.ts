@@ -241,6 +241,7 @@ describe("the user's files", () => {
     ['a symlink', (root) => symlinkSync('AGENTS.md', join(root, 'CLAUDE.md'))],
     ['a symlink checked out as text', (root) => writeFiles(root, { 'CLAUDE.md': 'AGENTS.md' })],
     ['an import', (root) => writeFiles(root, { 'CLAUDE.md': '@AGENTS.md\n' })],
+    ['an import within a sentence', (root) => writeFiles(root, { 'CLAUDE.md': 'Read @AGENTS.md first.\n' })],
   ])('a CLAUDE.md that is %s shares the block of AGENTS.md', (_, make) => {
     const root = makeProject(ALL)
     make(root)

@@ -133,7 +133,7 @@ export function formatDrift(drift: Findings, files: Files, paint: Colors = PLAIN
   return groupByCause(drift).flatMap(({ commit, title, findings }) => {
     const framed = findings.slice(0, Math.min(frames, MAX_FRAMES_OF_CAUSE))
     frames -= framed.length
-    const heading = commit ? `Since ${shortId(commit)} of ${commit.date}, "${commit.subject}"` : title
+    const heading = commit ? `Made wrong by ${shortId(commit)} of ${commit.date}, "${commit.subject}"` : title
     const brief = findings.slice(framed.length).flat().map(formatLineOf)
     return [
       paint.bold(oneLine(`${heading}:`)),

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Agent } from '../../model/config.ts'
 import { groupBy } from '../../model/maps.ts'
 import { plural } from '../../model/wording.ts'
-import { isLinkAsText } from '../../sources/instructions.ts'
+import { isLinkAsText, listImports } from '../../sources/instructions.ts'
 import { readIfThere } from '../../workspace/disk.ts'
 import { EditRefusal } from '../../workspace/edits.ts'
 import type { Project } from '../../workspace/project.ts'
@@ -32,7 +32,7 @@ export interface Arrangement {
   hasAgentsMd: boolean
 }
 
-const importsAgentsMd = (text = ''): boolean => /^@(\.\/)?AGENTS\.md[ \t]*$/m.test(text)
+const importsAgentsMd = (text = ''): boolean => listImports(CLAUDE_MD, text).some(({ file }) => file === AGENTS_MD)
 
 function placeOf(root: string, name: string): string {
   const text = readIfThere(join(root, name))

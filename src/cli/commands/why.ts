@@ -52,10 +52,11 @@ function describeStart(item: Item, files: string[], { graph, live }: Project): s
   const { artifact, reason } = item
   const implicit = reason === 'mention' && files.flatMap(live.implicitLinks).find(({ to }) => to === artifact)
   if (implicit) {
-    const { how, file, annotation } = implicit
+    const { how, file, annotation, section } = implicit
+    const line = artifact.bodyLine + (section?.span[0] ?? 0)
     return how === 'cited'
       ? `cited by a comment at ${file}:${annotation.line}`
-      : `${targetName(implicit)} names ${file}, or a symbol in it`
+      : `${targetName(implicit)} names ${file}, or a symbol in it (from line ${line})`
   }
   const find = (file: string) =>
     governorsOf(graph, file).find((governor) => governor.to === artifact && 'scope' in governor === (reason === 'path'))

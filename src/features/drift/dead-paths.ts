@@ -57,6 +57,20 @@ function findByEnding(
   return (named ? [named] : all.filter(isSpecific)).map((path) => history().findPath(path)!)
 }
 
+/** The lines of a document that name both the old and the new place of a path. */
+function findLinesWithBoth({ tree }: Inquiry, file: string, { path, now }: RemovedPath): string[] {
+  const paths = tree.mentionsOf(file).mentions.filter(({ kind }) => kind === 'path')
+  const linesNaming = (wanted: string | undefined) =>
+    paths.flatMap(({ text, line }) => (text.replace(/^\.?\/|\/$/g, '') === wanted ? line : []))
+  const withOld = new Set(linesNaming(path))
+  return linesNaming(now).flatMap((line) =>
+    withOld.has(line) ? (tree.readText(file)?.split('\n')[line - 1] ?? []) : [],
+  )
+}
+
+/** As in "Move it from `staging/` into `packages/`". Such a folder is meant to be empty at times, and git then drops it. */
+const DESCRIBES_MOVE = /\bfrom\b.*\b(in)?to\b/i
+
 export function judgePath(inquiry: Inquiry, file: string, mention: Mention, meaning: Meaning): Suspect | undefined {
   const { history, tree } = inquiry
   if (meaning.is !== 'absent' || TOOL_FOLDER.test(mention.text)) return undefined
@@ -88,9 +102,12 @@ export function judgePath(inquiry: Inquiry, file: string, mention: Mention, mean
   }
   if ([...paths, removed.path].some((path) => tree.isLeftOut(path))) return undefined
   const now = candidates.every((other) => other.now === removed.now) ? removed.now : undefined
+  const linesWithBoth = findLinesWithBoth(inquiry, file, removed)
+  if (linesWithBoth.some((line) => DESCRIBES_MOVE.test(line))) return undefined
   return suspect(file, mention, {
     ...fromRemoved({ ...removed, now }),
-    ...withEdit(removed.path, now),
+    // A document that tells the two places apart would become nonsense if one were replaced by the other.
+    ...(linesWithBoth.length === 0 && withEdit(removed.path, now)),
     namedBefore: removed.removal,
     // If the document gives a full path and git saw it move, it is reported even if some code still has the old path.
     ...(!(now && direct.length > 0 && /^[^.].*\//.test(ending)) && { unlessString: ending }),
