@@ -242,7 +242,10 @@ describe('leaves alone', () => {
 describe('--fix', () => {
   test.each([
     ['Move the package from `staging/` into `packages/`.', []],
-    ['Code is in `staging/` and `packages/`.', ['docs/guide.md:5 path staging/', 'docs/guide.md:7 path staging/']],
+    [
+      'Code is in `staging/` and `packages/`.',
+      ['5', '7'].map((line) => `docs/guide.md:${line} path staging/ → packages`),
+    ],
   ])('leaves a folder that a document tells apart from its new place: %s', (line, left) => {
     const text = guide(`${line}\n\nLook in \`staging/\`.`)
     const root = makeRepository({ ...text, 'staging/a/a.ts': code('a'), 'packages/b/b.ts': code('b') })
