@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { spawn } from 'node:child_process'
-import { createProtocolConnection } from 'vscode-languageserver-protocol/node'
+import { once } from 'node:events'
+import { createProtocolConnection, FileChangeType } from 'vscode-languageserver-protocol/node'
 import { CLI } from './commands.js'
 
 const HEAP_PROBE = join(import.meta.dirname, 'heap-probe.cjs')
@@ -24,24 +25,45 @@ export const KEYSTROKES = [
   },
 ]
 
-/** Starts the language server in a built project. `type` times an edit until its diagnostic has arrived. */
-export async function startLanguageServer(project) {
+/**
+ * Starts the language server in a built project. With `watchesFiles`, the client offers to report changes on disk as
+ * VS Code does, though without that editor's own delay.
+ */
+export async function startLanguageServer(project, { watchesFiles = false } = {}) {
   const child = spawn(process.execPath, ['--expose-gc', '--require', HEAP_PROBE, CLI, 'lsp'], {
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
   })
   const connection = createProtocolConnection(child.stdout, child.stdin)
   let onDiagnostics
   connection.onNotification('textDocument/publishDiagnostics', ({ diagnostics }) => onDiagnostics?.(diagnostics))
+  let onRefresh
+  connection.onRequest('workspace/codeLens/refresh', () => onRefresh?.())
+  connection.onRequest('client/registerCapability', () => null)
   connection.listen()
+  /** The server asks for new code lenses after each compile, also after one that changes no diagnostic. */
+  const nextCompile = () => new Promise((resolve) => (onRefresh = resolve))
+  const started = nextCompile()
   await connection.sendRequest('initialize', {
     processId: process.pid,
     rootUri: pathToFileURL(project.root).href,
-    capabilities: {},
+    capabilities: { workspace: { codeLens: { refreshSupport: true }, didChangeWatchedFiles: { dynamicRegistration: true } } },
+    initializationOptions: { watchesFiles },
   })
   await connection.sendNotification('initialized', {})
+  await started
+
+  /** The server compiles once more when its own watches are in place. */
+  const watching = watchesFiles ? started : nextCompile()
+
+  const waitForDiagnostic = (target) =>
+    new Promise((resolve) => {
+      onDiagnostics = (diagnostics) => diagnostics.some(({ message }) => message.startsWith(`${target} `)) && resolve()
+    })
 
   const opened = new Map()
   let version = 0
+  /** Times an edit until its diagnostic has arrived. */
   async function type(keystroke) {
     if (!opened.has(keystroke)) {
       const path = join(project.root, keystroke.findFile(project))
@@ -57,14 +79,47 @@ export async function startLanguageServer(project) {
     const { uri, text } = opened.get(keystroke)
     const target = `TYPED-${++version}`
     const start = performance.now()
-    await new Promise((resolve) => {
-      onDiagnostics = (diagnostics) => diagnostics.some(({ message }) => message.startsWith(`${target} `)) && resolve()
-      const contentChanges = [{ text: keystroke.edit(text, target) }]
-      connection.sendNotification('textDocument/didChange', { textDocument: { uri, version }, contentChanges })
-    })
+    const done = waitForDiagnostic(target)
+    const contentChanges = [{ text: keystroke.edit(text, target) }]
+    connection.sendNotification('textDocument/didChange', { textDocument: { uri, version }, contentChanges })
+    await done
     return { ms: performance.now() - start }
   }
 
+  const folders = []
+  /** Times a new folder until the compile that follows it; or with a file in it, until that file's diagnostic. */
+  async function makeFolder({ withFile }) {
+    const target = `MADE-${++version}`
+    const folder = join(project.root, 'src', target.toLowerCase())
+    folders.push(folder)
+    const done = withFile ? waitForDiagnostic(target) : nextCompile()
+    const start = performance.now()
+    mkdirSync(folder)
+    if (withFile) writeFileSync(join(folder, 'new.ts'), `// @spec ${target}\n`)
+    if (watchesFiles) {
+      const changes = [{ uri: pathToFileURL(folder).href, type: FileChangeType.Created }]
+      connection.sendNotification('workspace/didChangeWatchedFiles', { changes })
+    }
+    await done
+    return { ms: performance.now() - start }
+  }
+
+  async function stop() {
+    child.kill()
+    await once(child, 'exit')
+    for (const folder of folders) rmSync(folder, { recursive: true })
+  }
+
   const measureHeap = () => new Promise((resolve) => child.once('message', resolve).send('heap'))
-  return { type, measureHeap, stop: () => child.kill() }
+  return { watching, type, makeFolder, measureHeap, stop }
+}
+
+/** Until the first compile is done and every folder is watched. */
+export async function timeLanguageServerStart(project, options) {
+  const start = performance.now()
+  const server = await startLanguageServer(project, options)
+  await server.watching
+  const ms = performance.now() - start
+  await server.stop()
+  return { ms }
 }

@@ -15,7 +15,7 @@ import {
   warm,
 } from './commands.js'
 import { EDITS, startDevServer } from './dev-server.js'
-import { KEYSTROKES, startLanguageServer } from './language-server.js'
+import { KEYSTROKES, startLanguageServer, timeLanguageServerStart } from './language-server.js'
 import { startMcpServer } from './mcp-server.js'
 import { SHAPES } from './workload/shapes.js'
 
@@ -77,7 +77,35 @@ export const MEASURES = {
         yield { ...(await compare(subject, baseline)), atMost: 0.1 }
       }
     } finally {
-      server.stop()
+      await server.stop()
+    }
+  },
+
+  async *'lsp-large'({ large }, compare) {
+    // The baseline clears the output, in which the keystrokes look up their files.
+    await cold(build, large()).run()
+    const keystrokes = KEYSTROKES.map((keystroke) => {
+      const file = keystroke.findFile(large())
+      return { ...keystroke, findFile: () => file }
+    })
+    const baseline = cold(check, large())
+    for (const watchesFiles of [false, true]) {
+      const label = `large project, language server with ${watchesFiles ? "the editor's" : 'its own'} watcher`
+      const start = { label: `${label}, start`, run: () => timeLanguageServerStart(large(), { watchesFiles }) }
+      yield await compare(start, baseline)
+      const server = await startLanguageServer(large(), { watchesFiles })
+      try {
+        await server.watching
+        for (const subject of [
+          ...keystrokes.map((keystroke) => ({ label: keystroke.label, run: () => server.type(keystroke) })),
+          { label: 'a `mkdir`', run: () => server.makeFolder({ withFile: false }) },
+          { label: 'a new folder with a file', run: () => server.makeFolder({ withFile: true }) },
+        ]) {
+          yield { ...(await compare(named(`${label}, ${subject.label}`, subject), baseline)), atMost: 0.1 }
+        }
+      } finally {
+        await server.stop()
+      }
     }
   },
 
@@ -94,7 +122,7 @@ export const MEASURES = {
       const [baseline, subject] = heaps
       yield { subject, baseline, ratio: subject.bytes / baseline.bytes, atMost: 1.05 }
     } finally {
-      server.stop()
+      await server.stop()
     }
   },
 

@@ -2,7 +2,7 @@
 // done once for each distinct glob and each distinct set of them.
 import { type Artifact, KINDS, type Scope } from '../model/artifact.ts'
 import type { ConfigLink } from '../model/config.ts'
-import { append, getOrCreate, lazy } from '../model/maps.ts'
+import { append, getOrCreate, lazy, memoize } from '../model/maps.ts'
 import { indexGlobs } from '../parse/glob-matching.ts'
 
 /** An artifact that governs a file by its `paths`, and the first entry of those that matches. */
@@ -13,11 +13,11 @@ export interface PathMatch {
 }
 
 export interface Scopes {
-  /** For a file that need not exist. Files that match the same globs get the very same list. */
+  /** The artifacts that govern a file, which need not exist. Files that match the same globs get the very same list. */
   matchesFor(file: string): PathMatch[]
-  /** Whether one entry matches a file, negated or not. */
+  /** Whether one entry of `paths` matches a file. A leading `!` is disregarded. */
   matches(scope: Scope, file: string): boolean
-  /** Whether an artifact's `paths` together describe a file. */
+  /** Whether some entry of an artifact's `paths` matches a file, and no negated entry does. */
   covers(artifact: Artifact, file: string): boolean
   /** The project's files of which `matches`, or `covers`, is true. */
   filesMatching(scope: Scope): string[]
@@ -25,12 +25,13 @@ export interface Scopes {
   table: GlobTable
 }
 
-/** It knows no artifact, so it outlasts any edit that leaves the globs and the list of files as they are. */
+/** Which globs match which files. It refers to no artifact, so it can be kept until the globs or the files change. */
 export interface GlobTable {
   files: string[]
+  /** The globs, joined. */
   key: string
   /** Files that match the same globs get the very same set. */
-  globsMatching(file: string): Set<string>
+  globsMatching: (file: string) => Set<string>
   filesMatching(glob: string): string[]
 }
 
@@ -89,18 +90,21 @@ function tabulateGlobs(globs: string[], files: string[], earlier: GlobTable | un
   const key = globs.join('\0')
   if (earlier?.files === files && earlier.key === key) return earlier
 
-  const match = indexGlobs(globs)
-  const byFile = new Map<string, Set<string>>()
-  const sets = new Map<string, Set<string>>()
-  const globsMatching = (file: string) =>
-    getOrCreate(byFile, file, () => {
-      const matching = match(file)
-      return getOrCreate(sets, matching.join('\0'), () => new Set(matching))
-    })
+  // When a file is added or removed, the others still match the globs that they did.
+  const globsMatching = earlier?.key === key ? earlier.globsMatching : createGlobMatcher(globs)
   const byGlob = lazy(() => {
     const lists = new Map<string, string[]>()
     for (const file of files) for (const glob of globsMatching(file)) append(lists, glob, file)
     return lists
   })
   return { files, key, globsMatching, filesMatching: (glob) => byGlob().get(glob) ?? [] }
+}
+
+function createGlobMatcher(globs: string[]): GlobTable['globsMatching'] {
+  const match = indexGlobs(globs)
+  const sets = new Map<string, Set<string>>()
+  return memoize((file: string) => {
+    const matching = match(file)
+    return getOrCreate(sets, matching.join('\0'), () => new Set(matching))
+  })
 }

@@ -6,6 +6,7 @@ import type { Position } from '../model/diagnostic.ts'
 import { ContextiaError } from '../model/error.ts'
 import { VERSION } from '../model/version.ts'
 import { fromRoot } from '../workspace/disk.ts'
+import { createClientWatcher } from './client-watcher.ts'
 import { complete, type CompletionData, resolveCompletion } from './completion.ts'
 import { createPublisher } from './diagnostics.ts'
 import { createLocator, type Editor, pathOf, toPath, toPosition } from './documents.ts'
@@ -13,7 +14,6 @@ import { findDefinition, findReferences, hover, listLenses } from './navigation.
 import { listQuickFixes } from './quick-fixes.ts'
 import { prepareRename, rename } from './rename.ts'
 import type { Request } from './request.ts'
-import type { Session } from './session.ts'
 import { createSessions } from './sessions.ts'
 
 const CAPABILITIES: Lsp.ServerCapabilities = {
@@ -28,17 +28,22 @@ const CAPABILITIES: Lsp.ServerCapabilities = {
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 }
 
-/** Lets the keystrokes that arrived during a compile be read before the next. */
+/** A guess. It lets the server read the keystrokes that arrived during one compile before it starts the next. */
 const DELAY_MS = 10
 
 /** `namedRoot` is served beside the editor's workspace folders. */
 export function serveLsp(namedRoot: string | undefined): void {
   const connection = Lsp.createConnection(process.stdin, process.stdout)
   const editor: Editor = { documents: new Map(), folders: new Map(), savedTexts: new WeakMap() }
-  const sessions = createSessions(editor, schedule, (message) => connection.window.showWarningMessage(message))
+  const clientWatcher = createClientWatcher(connection, editor, () => sessions.list())
+  const sessions = createSessions({
+    editor,
+    onChange: schedule,
+    warn: (message) => connection.window.showWarningMessage(message),
+    delegateWatching: clientWatcher.tryWatch,
+  })
   const publish = createPublisher(editor, (params) => void connection.sendDiagnostics(params))
   const edited = new Set<string>()
-  const cached = new WeakSet<Session>()
   let capabilities: Lsp.ClientCapabilities = {}
   /** The URIs of the documents that were open and unedited before the server started, if the editor has said so. */
   let savedAtStart = new Set<unknown>()
@@ -53,15 +58,10 @@ export function serveLsp(namedRoot: string | undefined): void {
 
   function refresh(): void {
     try {
-      const current = sessions.update()
-      publish(current, edited)
+      publish(sessions.update(), edited)
       edited.clear()
       if (capabilities.workspace?.codeLens?.refreshSupport)
         connection.sendRequest(Lsp.CodeLensRefreshRequest.type).catch(() => undefined)
-      for (const session of current.filter((one) => !cached.has(one))) {
-        cached.add(session)
-        session.saveCache()
-      }
     } catch (error) {
       // An exception in a timer would end the server.
       connection.console.error(`The diagnostics are out of date: ${String(error)}`)
@@ -115,7 +115,8 @@ export function serveLsp(namedRoot: string | undefined): void {
 
   connection.onInitialize(({ capabilities: given, workspaceFolders, rootUri, initializationOptions }) => {
     capabilities = given
-    const { savedDocuments } = (initializationOptions ?? {}) as { savedDocuments?: unknown }
+    const { savedDocuments, watchesFiles } = (initializationOptions ?? {}) as Record<string, unknown>
+    if (watchesFiles === true && given.workspace?.didChangeWatchedFiles?.dynamicRegistration) clientWatcher.enable()
     savedAtStart = new Set(Array.isArray(savedDocuments) ? savedDocuments : [])
     connection.onInitialized(() => {
       const uris = [
@@ -143,7 +144,7 @@ export function serveLsp(namedRoot: string | undefined): void {
     if (isOpen) editor.documents.set(path, document)
     else editor.documents.delete(path)
     if (isOpen) edited.add(document.uri)
-    sessions.touch(path)
+    for (const session of sessions.list()) session.touch(path)
     schedule()
   }
   const markSaved = (document: TextDocument) => editor.savedTexts.set(document, document.getText())
@@ -170,7 +171,7 @@ export function serveLsp(namedRoot: string | undefined): void {
   connection.onPrepareRename(atCursor(prepareRename))
   connection.onRenameRequest((params) => {
     // The edit must fit files that were saved a moment ago, which the watcher has yet to report.
-    sessions.touch(toPath(params.textDocument.uri) ?? '')
+    for (const session of sessions.list()) session.forgetDisk()
     return atCursor((request, position) => rename(request, position, params.newName))(params)
   })
   connection.onCodeAction(({ textDocument, range }) =>

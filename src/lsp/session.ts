@@ -3,16 +3,18 @@ import { refreshDrift } from '../features/drift/refresh.ts'
 import { CONFIG_FILE } from '../model/config.ts'
 import { ContextiaError } from '../model/error.ts'
 import { isOutside, isWithin } from '../model/paths.ts'
-import { createCompiler } from '../workspace/compiler.ts'
+import { createDiskSnapshot } from '../workspace/disk-snapshot.ts'
 import { fromRoot } from '../workspace/disk.ts'
 import { diskFiles, type Files, readText } from '../workspace/files.ts'
+import type { Layout } from '../workspace/layout.ts'
 import { overlayFiles } from '../workspace/overlay.ts'
 import type { Project } from '../workspace/project.ts'
+import { createSavingCompiler } from '../workspace/saving-compiler.ts'
 import { createWatcher } from '../workspace/watcher.ts'
 import { type Editor, isLeftBehind } from './documents.ts'
 
 export interface Compiled {
-  /** While the config is broken, it is compiled with the last one that was not, or the saved one. Nothing if neither will do. */
+  /** While the config is broken, the last valid one is used, or else the one on the disk. Nothing if that is broken too. */
   project: Project | undefined
   configError: ContextiaError | undefined
 }
@@ -23,8 +25,21 @@ export interface Session {
   compiled(): Compiled
   /** Takes note that a document has changed in the editor. */
   touch(path: string): void
-  saveCache(): void
+  /** Takes an event from the editor's file watcher. `isEdit` says that only a file's content has changed. */
+  reportFileEvent(path: string, isEdit: boolean): void
+  /** Has the next compile look at every file, also for changes that no watcher has reported yet. */
+  forgetDisk(): void
   close(): void
+}
+
+/** What a session needs of the server. */
+export interface SessionHost {
+  editor: Editor
+  /** Called when a project has changed on the disk. */
+  onChange: () => void
+  warn: (message: string) => void
+  /** Asks the editor to watch a project's files. Returns false if the server has to do that itself. */
+  delegateWatching: (root: string, layout: Layout) => boolean
 }
 
 function readConfig(files: Files): Buffer | null {
@@ -32,13 +47,9 @@ function readConfig(files: Files): Buffer | null {
   return text === undefined ? null : Buffer.from(text)
 }
 
-export function openSession(
-  root: string,
-  editor: Editor,
-  onChange: () => void,
-  warn: (message: string) => void,
-): Session {
-  const disk = diskFiles(root)
+export function openSession(root: string, { editor, onChange, warn, delegateWatching }: SessionHost): Session {
+  const snapshot = createDiskSnapshot(diskFiles(root))
+  const disk = snapshot.files
   let overlay = disk
   const files: Files = {
     root,
@@ -47,7 +58,7 @@ export function openSession(
     info: (path) => overlay.info(path),
     resolve: disk.resolve,
   }
-  const compiler = createCompiler(root, { files, isLongLived: true })
+  const compiler = createSavingCompiler(root, { files, isLongLived: true })
   let state: Compiled | undefined
   let last: Project | undefined
   let lastConfig: Buffer | null = null
@@ -55,7 +66,7 @@ export function openSession(
     state = undefined
     onChange()
   }
-  const watcher = createWatcher(root, invalidate, warn)
+  const watcher = createWatcher(snapshot, { onChange: invalidate, warn, isWatchedElsewhere: (layout) => delegateWatching(root, layout) })
   refreshDrift(root, invalidate)
 
   const mayRead = (file: string) =>
@@ -94,9 +105,20 @@ export function openSession(
     root,
     compiled: () => (state ??= compile()),
     touch(path) {
-      if (mayRead(fromRoot(root, path))) state = undefined
+      const file = fromRoot(root, path)
+      if (!mayRead(file)) return
+      // A document may be saved and closed before the watcher reports the save.
+      snapshot.forget(file)
+      state = undefined
     },
-    saveCache: () => compiler.saveCache(),
-    close: () => watcher.close(),
+    reportFileEvent: (path, isEdit) => watcher.report(path, isEdit),
+    forgetDisk() {
+      snapshot.clear()
+      invalidate()
+    },
+    close() {
+      watcher.close()
+      compiler.close()
+    },
   }
 }

@@ -2,37 +2,31 @@
 import { dirname, join } from 'node:path'
 import { CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import { getOrCreate } from '../model/maps.ts'
-import { isOutside, parentOf } from '../model/paths.ts'
+import { isOutside } from '../model/paths.ts'
 import { fromRoot, statIfThere } from '../workspace/disk.ts'
 import type { Project } from '../workspace/project.ts'
 import { findRoot } from '../workspace/root.ts'
-import type { Editor } from './documents.ts'
-import { openSession, type Session } from './session.ts'
+import { openSession, type Session, type SessionHost } from './session.ts'
 
 export interface Sessions {
-  /** Opens the projects that are wanted now, and closes the others. */
+  /** Opens a session for each project that is to be served now, and closes the others. */
   update(): Session[]
-  /** The one that a file belongs to. */
+  /** The session of the project that a file belongs to. */
   find(path: string): Session | undefined
-  touch(path: string): void
+  list(): Session[]
 }
 
 const isProject = (folder: string): boolean => statIfThere(join(folder, CONTEXTIA_FOLDER))?.isDirectory() === true
 
-/** The listing stops at a nested project, so only a folder with nothing listed below it can be one. */
-function listNested({ root, layout: { folders } }: Project): string[] {
-  const parents = new Set(folders.map(parentOf))
-  return folders
-    .filter((folder) => !parents.has(folder) && !isOutside(folder))
-    .map((folder) => join(root, folder.slice(0, -1)))
-    .filter(isProject)
-}
+const listNested = ({ root, layout }: Project): string[] =>
+  layout.nestedProjects.map((folder) => join(root, folder.slice(0, -1))).filter(isProject)
 
-export function createSessions(editor: Editor, onChange: () => void, warn: (message: string) => void): Sessions {
+export function createSessions(host: SessionHost): Sessions {
+  const { editor } = host
   const sessions = new Map<string, Session>()
-  const open = (root: string) => getOrCreate(sessions, root, () => openSession(root, editor, onChange, warn))
+  const open = (root: string) => getOrCreate(sessions, root, () => openSession(root, host))
 
-  /** Outside the workspace, only a project that has been set up is served. A dependency's never is. */
+  /** Outside the workspace folders, only a project with a `.contextia/` is served. One in `node_modules` never is. */
   function rootOf(path: string): string | undefined {
     if (/[/\\]node_modules[/\\]/.test(path)) return undefined
     const nearest = findRoot(dirname(path))
@@ -48,7 +42,7 @@ export function createSessions(editor: Editor, onChange: () => void, warn: (mess
         ...[...editor.folders.keys()].map(findRoot),
         ...[...editor.documents.keys()].flatMap((path) => rootOf(path) ?? []),
       ])
-      // A set is iterated to its end, also over what is added meanwhile.
+      // The loop also reaches the nested roots that it adds.
       for (const root of roots) {
         const { project } = open(root).compiled()
         for (const nested of project ? listNested(project) : []) roots.add(nested)
@@ -64,8 +58,6 @@ export function createSessions(editor: Editor, onChange: () => void, warn: (mess
       const root = rootOf(path)
       return root ? open(root) : undefined
     },
-    touch(path) {
-      for (const session of sessions.values()) session.touch(path)
-    },
+    list: () => [...sessions.values()],
   }
 }

@@ -57,3 +57,9 @@ export function memoize<K, V>(create: (key: K) => V): (key: K) => V {
   const values = new Map<K, V>()
   return (key) => getOrCreate(values, key, () => create(key))
 }
+
+/** The same for each object, for as long as that is in use. The object must not change. */
+export function memoizeWeakly<K extends object, V>(create: (key: K) => V): (key: K) => V {
+  const values = new WeakMap<K, V>()
+  return (key) => getOrCreate(values, key, () => create(key))
+}

@@ -9,41 +9,44 @@ import { foldersAbove, isOutside, isWithin } from '../model/paths.ts'
 import { isArtifactName } from '../parse/artifact.ts'
 import { tooLarge, unreadableFile } from '../parse/diagnostics.ts'
 import { compilePatterns } from '../parse/glob-matching.ts'
-import { type Files, readText } from './files.ts'
+import { type Files, type FolderEntry, readText } from './files.ts'
 import { enterFolder, type Gitignores, isIgnored, readOuterGitignores } from './gitignore.ts'
+import type { ListReuse, WalkResult } from './list-reuse.ts'
 import { listOwnFiles } from './output-files.ts'
 import { type EntryFilter, walk } from './walk.ts'
 
-export interface FileList {
-  /** Sorted; root-relative, with composed accents. */
-  files: string[]
-  /** Where a file is read from, if not at its own name: behind a symlink, or spelled otherwise on disk. */
-  actual: Map<string, string>
-  /** Each folder whose entries were read, ending in `/` unless it is the root. */
-  folders: string[]
+/** Its `files` are sorted. */
+export interface FileList extends WalkResult {
   diagnostics: Diagnostic[]
 }
 
-/** Emacs locks a file with a dangling symlink, `.#name`, or on Windows with a small file of that name. */
+/** Names that are left out in every folder. `.#name` is the lock that Emacs keeps beside a file with unsaved edits. */
 export const isNeverListed = (name: string): boolean =>
   ['.git', 'node_modules', CACHE_NAME, STAGING_NAME, REPORT_FILE].includes(name) || name.startsWith('.#')
 const SCRATCH = /^\.contextia\/(.*\/)?scratch\/$/i
 
-export function listProject(files: Files, config: Pick<Config, 'ignorePatterns'>): FileList {
-  const list: FileList = { files: [], actual: new Map(), folders: [], diagnostics: [] }
-  const select = createProjectFilter(files, config, list.folders)
-  const symlinks: string[] = []
+export function listProject(files: Files, config: Pick<Config, 'ignorePatterns'>, reuse?: ListReuse): FileList {
+  const list: FileList = {
+    ...{ files: [], actual: new Map(), symlinks: [], diagnostics: [] },
+    // A build may make `dist/` at any time, and the project is not listed again for that.
+    ...{ folders: [], skippedFolders: ['dist/'], nestedProjects: [] },
+  }
+  const { select, isOutput } = createProjectFilter(files, config, list.nestedProjects)
+  const isReused = (folder: string) => !isOutput(folder) && reuse?.tryFolder(folder) === true
   let count = 0
   const filter: EntryFilter = (folder, entries) => {
     const kept = count > LIMITS.projectFiles ? [] : select(folder, entries)
+    list[isOutput(folder) ? 'skippedFolders' : 'folders'].push(folder)
+    if (kept.length < entries.length) list.skippedFolders.push(...listSkippedFolders(folder, entries, kept))
     for (const entry of kept) {
-      if (entry.isSymbolicLink()) symlinks.push(folder + entry.name)
+      if (entry.isSymbolicLink()) list.symlinks.push(folder + entry.name)
       else if (entry.isFile()) count++
     }
-    return kept
+    return kept.filter((entry) => !entry.isDirectory() || !isReused(`${folder}${entry.name}/`))
   }
   list.files = walk(files, '', filter, list.diagnostics)
-  followSymlinks(files, symlinks, list)
+  reuse?.copyInto(list)
+  followSymlinks(files, list)
 
   if (list.files.length > LIMITS.projectFiles) {
     const advice = 'Leave folders out with .gitignore or check.ignore_patterns.'
@@ -52,30 +55,39 @@ export function listProject(files: Files, config: Pick<Config, 'ignorePatterns'>
   return { ...list, files: composeAccents(list).sort() }
 }
 
-/** The filter must be given a folder before those within it. It adds each to `folders`, unless it holds the output. */
+function listSkippedFolders(folder: string, entries: FolderEntry[], kept: FolderEntry[]): string[] {
+  const isKept = new Set(kept)
+  return entries.filter((entry) => entry.isDirectory() && !isKept.has(entry)).map(({ name }) => `${folder}${name}/`)
+}
+
+/**
+ * `select` must be given a folder before those within it, and adds to `nestedProjects`. `isOutput` tells whether a
+ * folder holds files that a build wrote, as far as the folders above it show.
+ */
 function createProjectFilter(
   files: Files,
   { ignorePatterns }: Pick<Config, 'ignorePatterns'>,
-  folders: string[],
-): EntryFilter {
+  nestedProjects: string[],
+): { select: EntryFilter; isOutput: (folder: string) => boolean } {
   const isExcluded = compilePatterns(ignorePatterns)
   const hasExceptions = ignorePatterns.some((pattern) => pattern.startsWith('!'))
-  // Only a wildcard matches a NUL. If such a path two levels down is excluded, all in the folder is.
+  // Only a wildcard matches a NUL character. So if a path of NULs two levels down is excluded, the whole folder is.
   const isWhollyExcluded = (folder: string) => !hasExceptions && isExcluded(`${folder}\0/\0`)
   const { base, rules: outerRules } = readOuterGitignores(files)
   const gitignores = new Map<string, Gitignores>([['', outerRules]])
   /** The files of the output, and the folders that they lie in. */
   const output = new Set<string>()
 
-  return (folder, all) => {
+  const select: EntryFilter = (folder, all) => {
     const has = (name: string) => all.some((entry) => entry.name === name)
     const entries = all.filter(({ name }) => !isNeverListed(name))
-    if (!output.has(folder)) folders.push(folder)
     if (folder.startsWith(`${CONTEXTIA_FOLDER}/`))
       return entries.filter(({ name }) => !SCRATCH.test(`${folder}${name}/`))
     // The output's `paths/` mirrors the project, so it may hold a `.contextia` that is no project.
-    const isOtherProject = folder !== '' && !output.has(folder) && has(CONTEXTIA_FOLDER)
-    if (isOtherProject) return []
+    if (folder !== '' && !output.has(folder) && has(CONTEXTIA_FOLDER)) {
+      nestedProjects.push(folder)
+      return []
+    }
 
     if (has(MANIFEST_FILE) || (has(INDEX_FILE) && has('catalog.md'))) {
       for (const name of listOwnFiles(files, folder)) {
@@ -96,14 +108,16 @@ function createProjectFilter(
       return !(isBuildOutput || isIgnored(rules, `${base}${path}/`) || isWhollyExcluded(`${path}/`))
     })
   }
+  return { select, isOutput: (folder) => output.has(folder) }
 }
 
 /** Whether `contextia sync` wrote a file. Agents keep their rules and skills in a sub-folder of a dot-folder. */
 export const isSynced = (files: Files, file: string): boolean =>
   /^\.[^/]+\/[^/]+\/.*\.mdc?$/.test(file) && hasSyncMark(readText(files, file) ?? '')
 
-/** A symlink counts if it leads to project files. So none can loop, leave the root or expose an ignored file. */
-function followSymlinks(files: Files, symlinks: string[], list: FileList): void {
+/** A symlink is followed only if it leads to listed files. So none can loop, leave the root or expose an ignored file. */
+function followSymlinks(files: Files, list: FileList): void {
+  const { symlinks } = list
   if (symlinks.length === 0) return
   const [plain, folders] = [new Set(list.files), new Set(list.folders)]
   for (const link of symlinks.sort()) {

@@ -4,102 +4,146 @@ import type { Absence } from '../graph/targets.ts'
 import { CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import type { Config } from '../model/config.ts'
 import { digest } from '../model/digest.ts'
-import { getOrCreate, type Store } from '../model/maps.ts'
+import { getOrCreate, memoizeWeakly, type Store } from '../model/maps.ts'
 import { isOutside, isWithin } from '../model/paths.ts'
 import { createScanner } from '../parse/annotations.ts'
 import { compilePatterns } from '../parse/glob-matching.ts'
 import type { PresetFile } from '../sources/preset.ts'
 import { type FileList, listProject } from './file-list.ts'
 import type { Files, FolderEntry } from './files.ts'
+import { planListReuse } from './list-reuse.ts'
 import { listPresetFiles } from './preset-files.ts'
 
 export interface Layout extends FileList {
   presetFiles: PresetFile[]
+  /** The folders that were read for the config's `sources`. They may be ignored, or lie outside the root. */
+  sourceFolders: string[]
   /** The files in which annotations are looked for. */
   codeFiles: string[]
-  /** Every path that was looked at to make this, with its `stateOf` then. */
+  /** Every path that was looked at to make this layout, with its `stateOf` at that time. */
   states: Map<string, string | null>
 }
 
-type Stored = Omit<Layout, 'actual' | 'states'> & { actual: [string, string][]; states: [string, string | null][] }
+/** A layout as JSON. Nearly all files are code, so naming the others halves its size. */
+type Stored = Omit<Layout, 'actual' | 'states' | 'codeFiles'> & {
+  actual: [string, string][]
+  states: [string, string | null][]
+  /** Positions in `files`. */
+  nonCodeFiles: number[]
+}
 
-/** A folder's entries, or a file's version. `null` if that can't be told. */
+const isFolderPath = (path: string): boolean => path === '' || path.endsWith('/')
+
+/** A string that changes when a folder's entries or a file's content do. `null` if there is none to rely on. */
 function stateOf(files: Files, path: string): string | null {
   try {
-    if (path === '' || path.endsWith('/')) return describeEntries(path, files.list(path))
+    if (isFolderPath(path)) return digestFolder(path, files.list(path))
   } catch {
     return null
   }
   const info = files.info(path)
-  // Only where git's top level lies matters, and nothing that git keeps there.
+  // It matters where git's top level lies, but not what git keeps there.
   if (info && /(^|\/)\.git$/.test(path)) return 'present'
   return info ? (info.version ?? null) : 'missing'
 }
 
-/** Leaves out what a build itself adds to the root. */
-const describeEntries = (folder: string, entries: FolderEntry[]): string =>
-  digest(
-    entries
-      .map((entry) => entry.name + (entry.isDirectory() ? '/' : entry.isFile() ? '' : '@'))
-      .filter((name) => folder !== '' || (name !== 'dist/' && name !== 'node_modules/'))
-      .join('\0'),
-  )
+/** While a watcher runs, a folder that has not changed gives the very same array of entries each time. */
+const digestEntries = memoizeWeakly((entries: FolderEntry[]) =>
+  digest(entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : entry.isFile() ? '' : '@')).join('\0')),
+)
+
+const isMadeByBuild = (entry: FolderEntry): boolean => entry.isDirectory() && /^(dist|node_modules)$/.test(entry.name)
+
+/** Leaves out the folders that a build adds to the root, or the first build would outdate its own layout. */
+const digestFolder = (folder: string, entries: FolderEntry[]): string =>
+  digestEntries(folder === '' ? entries.filter((entry) => !isMadeByBuild(entry)) : entries)
 
 /**
- * Gives the function that lays out a project. Applying the ignore rules to every file is most of that work, so the last
- * layout, of this process or another, stands until a folder's entries or a file such as `.gitignore` change.
+ * Gives the function that lays out a project. Applying the ignore rules to every file is most of that work. So it starts
+ * from the last layout, of this process or another, and lists only the folders in which something has changed.
  */
 export function createLayoutReader(files: Files, cache: Store<string, unknown>): (config: Config) => Layout {
   let last: { key: string; layout: Layout } | undefined
-  const isCurrent = ({ states }: Layout) =>
-    [...states].every(([path, state]) => state && state === stateOf(files, path))
 
   return (config) => {
     const key = digest(JSON.stringify([files.root, config]))
     const earlier = last?.key === key ? last.layout : restore(cache.get(key) as Stored | undefined)
-    const layout = earlier && isCurrent(earlier) ? earlier : layOut(files, config)
-    if (layout !== earlier) {
-      // What is derived from the list of files is kept for as long as that is the very same list.
-      if (earlier?.files.join('\0') === layout.files.join('\0')) layout.files = earlier.files
-      cache.set(key, { ...layout, actual: [...layout.actual], states: [...layout.states] } satisfies Stored)
-    }
+    const changed = earlier ? listChangedPaths(files, earlier) : []
+    const layout = earlier && changed.length === 0 ? earlier : layOut(files, config, earlier, changed)
+    if (layout !== earlier) cache.set(key, toStored(layout))
     last = { key, layout }
     return layout
   }
 }
 
-const restore = (stored: Stored | undefined): Layout | undefined =>
-  stored && { ...stored, actual: new Map(stored.actual), states: new Map(stored.states) }
+function listChangedPaths(files: Files, { states }: Layout): string[] {
+  const changed: string[] = []
+  for (const [path, state] of states) if (!state || state !== stateOf(files, path)) changed.push(path)
+  const gitignores = changed.filter(isFolderPath).map((folder) => `${folder}.gitignore`)
+  return [...changed, ...gitignores.filter((file) => !states.has(file) && files.info(file))]
+}
 
-function layOut(files: Files, config: Config): Layout {
-  const states: Layout['states'] = new Map()
+function toStored({ actual, states, codeFiles, ...rest }: Layout): Stored {
+  const nonCodeFiles: number[] = []
+  // Both lists are in the same order.
+  for (const [index, file] of rest.files.entries())
+    if (codeFiles[index - nonCodeFiles.length] !== file) nonCodeFiles.push(index)
+  return { ...rest, actual: [...actual], states: [...states], nonCodeFiles }
+}
+
+function restore(stored: Stored | undefined): Layout | undefined {
+  if (!stored) return undefined
+  const { actual, states, nonCodeFiles, ...rest } = stored
+  const nonCode = new Set(nonCodeFiles)
+  const codeFiles = rest.files.filter((_, index) => !nonCode.has(index))
+  return { ...rest, actual: new Map(actual), states: new Map(states), codeFiles }
+}
+
+/** The same files, noting in `states` each path that is looked at. */
+function recordStates(files: Files, states: Layout['states']): Files {
   const recording =
     <T>(access: (path: string) => T) =>
     (path: string) => {
       getOrCreate(states, path, () => stateOf(files, path))
       return access(path)
     }
-  const recorded: Files = {
+  return {
     root: files.root,
     read: recording(files.read),
     list(folder) {
+      // This is what remains if the folder can't be read.
       states.set(folder, null)
       const entries = files.list(folder)
-      states.set(folder, describeEntries(folder, entries))
+      states.set(folder, digestFolder(folder, entries))
       return entries
     },
     info: recording(files.info),
     resolve: recording(files.resolve),
   }
+}
 
-  const list = listProject(recorded, config)
-  const presetFiles = listPresetFiles(recorded, config.sources, list)
+function layOut(files: Files, config: Config, earlier: Layout | undefined, changed: string[]): Layout {
+  const states: Layout['states'] = new Map()
+  const recorded = recordStates(files, states)
+  const reuse = earlier && planListReuse(earlier, changed)
+  const list = listProject(recorded, config, reuse)
+  if (reuse) for (const [path, state] of earlier.states) if (reuse.isReused(path)) states.set(path, state)
+
+  const sourceFolders: string[] = []
+  const presetFiles = listPresetFiles(recorded, config.sources, { ...list, folders: sourceFolders })
+
+  // What other stages derive from the list of files is kept for as long as that is the very same array.
+  const hasSameFiles = earlier?.files.length === list.files.length && earlier.files.every((file, index) => file === list.files[index])
+  if (hasSameFiles) list.files = earlier.files
+
   const { sourcePaths } = config
   const inSourcePaths = sourcePaths.length > 0 ? list.files.filter(compilePatterns(sourcePaths)) : list.files
   if (sourcePaths.length > 0 && inSourcePaths.length === 0) list.diagnostics.push(emptySourcePaths(sourcePaths))
   const scanner = createScanner(config)
-  const codeFiles = inSourcePaths.filter((file) => scanner.reads(file) && !isWithin(file, CONTEXTIA_FOLDER))
-  return { ...list, presetFiles, codeFiles, states }
+  const codeFiles = hasSameFiles
+    ? earlier.codeFiles
+    : inSourcePaths.filter((file) => scanner.reads(file) && !isWithin(file, CONTEXTIA_FOLDER))
+  return { ...list, presetFiles, sourceFolders, codeFiles, states }
 }
 
 /** Why a path is not among the project's files. */
@@ -110,7 +154,7 @@ export function explainAbsence(files: Files, path: string): Absence {
     if (!info) continue
     const real = files.resolve(candidate)
     if (isOutside(real)) return 'outside'
-    // Where letter case doesn't count, the disk finds a file that other systems would not.
+    // macOS and Windows find a file whose name differs in letter case. Linux would not, so it counts as missing.
     const isMiscased = real !== candidate && real.toLowerCase() === candidate.toLowerCase()
     return isMiscased ? 'missing' : info.kind === 'folder' ? 'folder' : 'ignored'
   }

@@ -1,13 +1,17 @@
 import { digest } from '../model/digest.ts'
 import { getOrCreate } from '../model/maps.ts'
-import { foldersAbove } from '../model/paths.ts'
+import { foldersAbove, parentOf } from '../model/paths.ts'
 import type { Files, FolderEntry } from './files.ts'
 
-/** Files that are given as bytes, over those of `base` if there is one. `null` hides a file. */
+/** The files of `base`, if there is one, with `contents` added or put in their place. `null` hides a file. */
 export function overlayFiles(root: string, contents: Map<string, Buffer | null>, base?: Files): Files {
   const folders = new Map<string, Map<string, FolderEntry>>()
+  const withHiddenFiles = new Set<string>()
   for (const [file, bytes] of contents) {
-    if (!bytes) continue
+    if (!bytes) {
+      withHiddenFiles.add(parentOf(file))
+      continue
+    }
     for (const path of [...foldersAbove(file), file]) {
       const folder = path.slice(0, path.lastIndexOf('/') + 1)
       const name = path.slice(folder.length)
@@ -26,6 +30,7 @@ export function overlayFiles(root: string, contents: Map<string, Buffer | null>,
     list(folder) {
       const own = folders.get(folder)
       const below = !own || base?.info(folder)?.kind === 'folder' ? (base?.list(folder) ?? []) : []
+      if (!own && !withHiddenFiles.has(folder)) return below
       // In the order of `base`, so that new text in a file leaves its folder's listing as it was.
       const entries = new Map([...below.map((entry) => [entry.name, entry] as const), ...(own ?? [])])
       return [...entries.values()].filter(({ name }) => contents.get(folder + name) !== null)

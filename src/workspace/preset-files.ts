@@ -18,8 +18,10 @@ import { type FileList, isSynced } from './file-list.ts'
 import { type Files, readText } from './files.ts'
 import { listBelow } from './walk.ts'
 
+type SourceList = Pick<FileList, 'files' | 'actual' | 'folders' | 'diagnostics'>
+
 /** Adds the folders that it enters to `list`, but nothing to its `files`: being read makes no file the project's. */
-export function listPresetFiles(files: Files, sources: Source[], list: FileList): PresetFile[] {
+export function listPresetFiles(files: Files, sources: Source[], list: SourceList): PresetFile[] {
   const found = new Map<string, PresetFile>()
   for (const source of inClaimOrder(sources)) {
     const { projectFolder } = presetOf(source)
@@ -38,14 +40,14 @@ export function listPresetFiles(files: Files, sources: Source[], list: FileList)
 }
 
 /** A guide may be a symlink to AGENTS.md, or a `rules/` folder the target of `.claude/rules`. It then counts once. */
-function dropLinkedGuides(places: PresetFile[], { actual }: FileList): PresetFile[] {
+function dropLinkedGuides(places: PresetFile[], { actual }: SourceList): PresetFile[] {
   const isGuide = ({ source }: PresetFile) => source.preset === 'conventions'
   const realFile = ({ file }: PresetFile) => actual.get(file) ?? file
   const taken = new Set(places.filter((place) => !isGuide(place) && !presetOf(place.source).isGeneric).map(realFile))
   return places.filter((place) => !isGuide(place) || (!taken.has(realFile(place)) && taken.add(realFile(place))))
 }
 
-function listSource(files: Files, source: Source, list: FileList): string[] {
+function listSource(files: Files, source: Source, list: SourceList): string[] {
   const { projectFolder, skipsIgnored, takesFile } = presetOf(source)
   const outer = findOuterFile(files, source, list)
   const folder = [source.path, projectFolder].filter(Boolean).join('/')
@@ -73,7 +75,7 @@ function listSource(files: Files, source: Source, list: FileList): string[] {
 }
 
 /** One file or none. Like the others, it may not lie behind a symlink that leaves the project. */
-function findOuterFile(files: Files, source: Source, list: FileList): string[] {
+function findOuterFile(files: Files, source: Source, list: SourceList): string[] {
   const candidates = presetOf(source).outerFile?.(source) ?? []
   const file = candidates.find((path) => files.info(path)?.kind === 'file' && !isOutside(files.resolve(path)))
   if (file === undefined) return []
@@ -82,7 +84,7 @@ function findOuterFile(files: Files, source: Source, list: FileList): string[] {
 }
 
 const createSettingsReader =
-  (files: Files, list: FileList): ReadSettings =>
+  (files: Files, list: SourceList): ReadSettings =>
   (file, parse) => {
     const text = readText(files, file, LIMITS.artifactBytes)
     try {
@@ -96,14 +98,14 @@ const createSettingsReader =
   }
 
 /** The project's own list adds the symlinks that stay within the root, since it has checked them. */
-function listWithSymlinks(files: Files, folder: string, list: FileList): string[] {
+function listWithSymlinks(files: Files, folder: string, list: SourceList): string[] {
   const plain = listBelow(files, folder, list)
   const known = new Set(plain.map((file) => file.normalize()))
   return [...plain, ...list.files.filter((file) => file.startsWith(folder) && !known.has(file))]
 }
 
 /** A documentation site keeps its build beside its pages, so ignored files count only if the whole folder is ignored. */
-function listUnignored(files: Files, folder: string, list: FileList): string[] {
+function listUnignored(files: Files, folder: string, list: SourceList): string[] {
   const listed = list.files.filter((file) => file.startsWith(folder))
   const all = listed.length > 0 ? listed : listWithSymlinks(files, folder, list)
   return all.filter((file) => !isWithin(file, CONTEXTIA_FOLDER))

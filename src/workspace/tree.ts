@@ -2,7 +2,7 @@
 import type { Tree } from '../graph/mentions/tree.ts'
 import { type Artifact, CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import { LIMITS } from '../model/limits.ts'
-import { getOrCreate, lazy } from '../model/maps.ts'
+import { getOrCreate, lazy, memoizeWeakly } from '../model/maps.ts'
 import type { DocumentMentions } from '../model/mention.ts'
 import { foldersAbove, parentOf } from '../model/paths.ts'
 import { opaqueDocument, parseDocument } from '../parse/artifact.ts'
@@ -13,13 +13,20 @@ import { explainAbsence, type Layout } from './layout.ts'
 import { cached, type Parsing, readMarkdown } from './parsed-files.ts'
 
 const NO_MENTIONS: DocumentMentions = { mentions: [], isLiving: false, quietLines: [] }
-/** What tools make, whether or not a `.gitignore` says so. */
+/** Folders that tools generate. They count as ignored even if no `.gitignore` names them. */
 const BUILT = /(^|\/)(node_modules|dist|\.git)(\/|$)/
+
+/** The files, and the folders above them without closing slashes. */
+const collectPaths = memoizeWeakly((files: string[]): Set<string> => {
+  const paths = new Set(files)
+  for (const folder of new Set(files.map(parentOf))) for (const above of foldersAbove(folder)) paths.add(above)
+  return paths
+})
 
 /** `markdown` parses outlines, and `mentions` what documents name. Nothing is read until it is asked for. */
 export function createTree(files: Files, layout: Layout, markdown: Parsing, mentions: Parsing): Tree {
   const locate = (file: string) => layout.actual.get(file) ?? file
-  const paths = lazy(() => new Set([...layout.files, ...layout.files.flatMap(foldersAbove)]))
+  const paths = () => collectPaths(layout.files)
   const outer = lazy(() => readOuterGitignores(files))
   const submodules = lazy(() =>
     Array.from((readText(files, '.gitmodules') ?? '').matchAll(/^\s*path *= *(.*\S)/gm), ([, path]) => path),
@@ -36,8 +43,8 @@ export function createTree(files: Files, layout: Layout, markdown: Parsing, ment
       isIgnored(gitignoresIn(parentOf(one)), outer().base + one),
     )
 
-  const listed = lazy(() => new Set(layout.folders))
-  /** A folder that git has emptied is still on this disk, but in no other checkout. */
+  const listed = lazy(() => new Set([...layout.folders, ...layout.sourceFolders]))
+  /** A folder that was listed and holds no project file doesn't count: git keeps no empty folders, so a clone lacks it. */
   const isOnDisk = (path: string) => {
     const absence = explainAbsence(files, path)
     return absence === 'folder'

@@ -1,5 +1,6 @@
 import { ContextiaError } from '../model/error.ts'
 import { type CompilerOptions, createCompiler } from './compiler.ts'
+import { createDiskSnapshot } from './disk-snapshot.ts'
 import { diskFiles } from './files.ts'
 import type { Project } from './project.ts'
 import { createReadLog } from './read-log.ts'
@@ -21,7 +22,8 @@ export interface Workspace {
 }
 
 export function openWorkspace(root: string, options: CompilerOptions = {}): Workspace {
-  const reads = createReadLog(diskFiles(root))
+  const snapshot = createDiskSnapshot(diskFiles(root))
+  const reads = createReadLog(snapshot.files)
   const compiler = createCompiler(root, { ...options, files: reads.files })
   const listeners = new Set<() => void>()
   const warn = (message: string) => console.warn(`contextia: ${message}`)
@@ -60,10 +62,15 @@ export function openWorkspace(root: string, options: CompilerOptions = {}): Work
 
   const current = () => state ?? load()
   return {
-    ...{ root, load, current, warn },
+    ...{ root, current, warn },
+    load() {
+      // A bundler may know of a change that the watcher has yet to report.
+      snapshot.clear()
+      return load()
+    },
     watch(listener) {
       listeners.add(listener)
-      watcher ??= createWatcher(root, onChange, warn)
+      watcher ??= createWatcher(snapshot, { onChange, warn })
       follow(current())
       return () => {
         listeners.delete(listener)

@@ -65,6 +65,8 @@ async function start(knownProjects?: string[]): Promise<void> {
       // A tab outlasts its file, and the server would take its text for a new file's.
       initializationOptions: () => ({
         savedDocuments: workspace.textDocuments.filter(({ isDirty }) => !isDirty).map(({ uri }) => uri.toString()),
+        // VS Code watches the workspace folders anyway, so a large project needs no second set of watches.
+        watchesFiles: true,
       }),
     },
   )

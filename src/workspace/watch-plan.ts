@@ -1,0 +1,48 @@
+// Which folders a watcher has to cover for a layout.
+import { CONTEXTIA_FOLDER } from '../model/artifact.ts'
+import { lazy } from '../model/maps.ts'
+import { isOutside, parentOf } from '../model/paths.ts'
+import { isNeverListed } from './file-list.ts'
+import type { Layout } from './layout.ts'
+
+export interface WatchPlan {
+  /**
+   * Whether the watch on the root covers a folder's entries. It does unless the folder is known to be left out, so a
+   * new folder is covered from the moment that it is made.
+   */
+  isUnderRootWatch: (folder: string) => boolean
+  /** The folders that are read but not covered by that: sources outside the root, or within an ignored folder. */
+  otherFolders: string[]
+  /** The `.gitignore` files above the root. They need not exist. */
+  outerGitignores: string[]
+  /** Whether the compiler may read a file's content, or a folder's entries. */
+  isRead: (path: string) => boolean
+}
+
+const OUTER_GITIGNORE = /^(\.\.\/)+\.gitignore$/
+
+/** For a project that has no layout yet, because its config is broken. */
+export const CONFIG_ONLY: WatchPlan = {
+  isUnderRootWatch: (folder) => folder === '' || folder === `${CONTEXTIA_FOLDER}/`,
+  otherFolders: [],
+  outerGitignores: [],
+  isRead: () => true,
+}
+
+export function planWatches(layout: Layout): WatchPlan {
+  const skipped = new Set(layout.skippedFolders)
+  function isWalked(folder: string): boolean {
+    if (folder === '') return true
+    const parent = parentOf(folder)
+    return !skipped.has(folder) && !isNeverListed(folder.slice(parent.length, -1)) && isWalked(parent)
+  }
+  const isUnderRootWatch = (folder: string) => !isOutside(folder) && isWalked(folder)
+  const others = [...layout.folders, ...layout.sourceFolders].filter((folder) => !isUnderRootWatch(folder))
+  const read = lazy(() => new Set([...layout.files, ...layout.actual.values(), ...layout.states.keys()]))
+  return {
+    isUnderRootWatch,
+    otherFolders: [...new Set(others)].sort(),
+    outerGitignores: [...layout.states.keys()].filter((path) => OUTER_GITIGNORE.test(path)),
+    isRead: (path) => read().has(path),
+  }
+}
