@@ -9,6 +9,7 @@ import { isOutside, isWithin } from '../model/paths.ts'
 import { createScanner } from '../parse/annotations.ts'
 import { compilePatterns } from '../parse/glob-matching.ts'
 import type { PresetFile } from '../sources/preset.ts'
+import { checkDeadline } from './deadline.ts'
 import { type FileList, listProject } from './file-list.ts'
 import type { Files, FolderEntry } from './files.ts'
 import { planListReuse } from './list-reuse.ts'
@@ -36,6 +37,7 @@ const isFolderPath = (path: string): boolean => path === '' || path.endsWith('/'
 
 /** A string that changes when a folder's entries or a file's content do. `null` if there is none to rely on. */
 function stateOf(files: Files, path: string): string | null {
+  checkDeadline()
   try {
     if (isFolderPath(path)) return digestFolder(path, files.list(path))
   } catch {
