@@ -1,7 +1,7 @@
 import posix from 'node:path/posix'
 import { type Artifact, isMarkdown } from '../model/artifact.ts'
 import { stemmer } from '../model/libraries.ts'
-import { getOrCreate, groupBy } from '../model/maps.ts'
+import { getOrCreate, groupBy, lazy, memoizeWeakly } from '../model/maps.ts'
 import { stemOf } from '../model/paths.ts'
 import { createSpeller } from '../model/spelling.ts'
 import { hasWildcard } from '../parse/globs.ts'
@@ -36,19 +36,32 @@ function findByWords({ outline }: Artifact, label: string): string | undefined {
   return others.length === 0 ? only?.name : undefined
 }
 
+/** Gives the one path with the same last name, or else the one that is spelled most alike. */
+function createPathFinder(candidates: string[]): (path: string) => string | undefined {
+  const byName = groupBy(candidates, lastName)
+  const speller = lazy(() => createSpeller(candidates))
+  return (path) => {
+    const namesakes = byName.get(lastName(path)) ?? []
+    return namesakes.length === 1 ? namesakes[0] : speller()(path)
+  }
+}
+
+/** An edit leaves the list of files as it is, so these indexes serve many compiles. */
+const indexPaths = memoizeWeakly((files: string[]) => {
+  const finders = {
+    files: lazy(() => createPathFinder(files)),
+    documents: lazy(() => createPathFinder(files.filter(isMarkdown))),
+    folders: lazy(() => createPathFinder([...new Set(files.map((file) => posix.dirname(file)))])),
+  }
+  return (kind: keyof typeof finders, path: string) => finders[kind]()(path)
+})
+
 export function createNearMisses({ artifacts, files }: Graph): NearMisses {
   const spellers = new Map<unknown, (word: string) => string | undefined>()
   const spell = (key: unknown, word: string, candidates: () => string[]) =>
     getOrCreate(spellers, key, () => createSpeller(candidates()))(word)
 
-  const places = new Map<string, Map<string, string[]>>()
-  /** The one place with the same last name, or among a few the one that is spelled most alike. */
-  function findMoved(kind: string, path: string, candidates: () => string[]): string | undefined {
-    const byName = getOrCreate(places, kind, () => groupBy(candidates(), lastName))
-    const namesakes = byName.get(lastName(path)) ?? []
-    return namesakes.length === 1 ? namesakes[0] : spell(kind, path, candidates)
-  }
-  const folders = () => [...new Set(files.map((file) => posix.dirname(file)))]
+  const findMoved = indexPaths(files)
 
   function findTarget(head: string, path: string): string | undefined {
     const isPath = head.includes('/') || isMarkdown(head)
@@ -56,22 +69,22 @@ export function createNearMisses({ artifacts, files }: Graph): NearMisses {
     if (id && !isPath) return id
     const isDocument = isMarkdown(path) || !posix.extname(path)
     const moved = isDocument
-      ? findMoved('documents', isMarkdown(path) ? path : `${path}.md`, () => files.filter(isMarkdown))
-      : isPath && findMoved('files', path, () => files)
+      ? findMoved('documents', isMarkdown(path) ? path : `${path}.md`)
+      : isPath && findMoved('files', path)
     return moved || id
   }
 
   const targets = new Map<string, string>()
   return {
     forTarget: (head, path) => getOrCreate(targets, path, () => findTarget(head, path) ?? '') || undefined,
-    forFile: (path) => findMoved('files', path, () => files),
+    forFile: (path) => findMoved('files', path),
     forSection: (artifact, label) =>
       spell(artifact, label, () => artifact.outline.sections.map(({ name }) => name)) ?? findByWords(artifact, label),
     forGlob(glob) {
       const path = glob.replace(/(^|\/)([^/]*[*?{].*)?$/, '')
       if (!path) return hasWildcard(glob) && !glob.includes('/') ? `**/${glob}` : undefined
       const isFile = path === glob && posix.extname(path)
-      const moved = isFile ? findMoved('files', path, () => files) : findMoved('folders', path, folders)
+      const moved = isFile ? findMoved('files', path) : findMoved('folders', path)
       return moved && moved !== path ? moved + glob.slice(path.length) : undefined
     },
   }

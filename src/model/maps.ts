@@ -63,3 +63,6 @@ export function memoizeWeakly<K extends object, V>(create: (key: K) => V): (key:
   const values = new WeakMap<K, V>()
   return (key) => getOrCreate(values, key, () => create(key))
 }
+
+/** The same set each time for the same array, such as a project's list of files. */
+export const toSet = memoizeWeakly((values: string[]): ReadonlySet<string> => new Set(values))

@@ -3,7 +3,8 @@
 /** A path on another Windows drive has no relative form, and stays absolute. */
 export const isOutside = (path: string): boolean => /^(\.\.(\/|$)|\/|[a-z]:\/)/i.test(path)
 
-export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`)
+export const isWithin = (path: string, folder: string): boolean => 
+  path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/')
 
 /** With a closing slash, or empty for the root. A folder's own path may have a closing slash too. */
 export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1)

@@ -1,6 +1,7 @@
 import type { Documents } from '../graph/targets.ts'
 import { type Artifact, CONTEXTIA_FOLDER, isMarkdown } from '../model/artifact.ts'
 import type { Diagnostic } from '../model/diagnostic.ts'
+import { memoizeWeakly, toSet } from '../model/maps.ts'
 import { byCodeUnit } from '../model/order.ts'
 import { isWithin } from '../model/paths.ts'
 import { isArtifactName, opaqueDocument, parseArtifact, type Parsed, parseDocument } from '../parse/artifact.ts'
@@ -20,6 +21,10 @@ export interface ArtifactFiles {
   hasLookedOutside: () => boolean
 }
 
+const listOwnArtifacts = memoizeWeakly((files: string[]) =>
+  files.filter((file) => isWithin(file, CONTEXTIA_FOLDER) && isArtifactName(file)),
+)
+
 /** Adds what is wrong with a file to `diagnostics`, whenever that is read. */
 export function readArtifacts(
   files: Files,
@@ -35,9 +40,7 @@ export function readArtifacts(
     return parsed.artifact
   }
 
-  const own = layout.files
-    .filter((file) => isWithin(file, CONTEXTIA_FOLDER) && isArtifactName(file))
-    .map((file) => read(file, 'artifact', (text) => parseArtifact(file, text)))
+  const own = listOwnArtifacts(layout.files).map((file) => read(file, 'artifact', (text) => parseArtifact(file, text)))
   const foreign = layout.presetFiles.map((place) =>
     read(place.file, JSON.stringify(place), (text) => presetOf(place.source).parse(text, place)),
   )
@@ -45,7 +48,7 @@ export function readArtifacts(
     read(file, 'document', (text) => ({ artifact: parseDocument(file, text), diagnostics: [] }))
 
   let hasLookedOutside = false
-  const projectFiles = new Set(layout.files)
+  const projectFiles = toSet(layout.files)
   return {
     artifacts: [...own, ...foreign]
       .filter((artifact) => artifact !== undefined)

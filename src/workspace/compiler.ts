@@ -10,10 +10,9 @@ import { createNearMisses } from '../graph/near-misses.ts'
 import type { GlobTable } from '../graph/scopes.ts'
 import { respellReviews, respellTarget } from '../graph/stored-targets.ts'
 import { createTestLinks } from '../graph/test-links.ts'
-import type { Annotation } from '../model/annotation.ts'
 import type { Source } from '../model/config.ts'
 import { digest } from '../model/digest.ts'
-import { createPrunableMap, lazy, type Store } from '../model/maps.ts'
+import { createPrunableMap, lazy, memoizeWeakly, type Store } from '../model/maps.ts'
 import { VERSION } from '../model/version.ts'
 import { createScanner } from '../parse/annotations.ts'
 import { DOCUMENT_WEIGHT, isGenerated, weightOfFile } from '../rank/standing.ts'
@@ -22,6 +21,7 @@ import { openCache } from './cache.ts'
 import { type CheckResults, createCheckRunner } from './check-runner.ts'
 import { dayOf } from './clock.ts'
 import { readCodeGraph } from './code-graph.ts'
+import { createCodeScan } from './code-scan.ts'
 import { diskFiles, type Files } from './files.ts'
 import { createLayoutReader } from './layout.ts'
 import { openOutputCache, type OutputFiles } from './output-cache.ts'
@@ -76,6 +76,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
   const code: Parsing = { read: createReader(files, scans), cache: byContent(scans) }
   const mentions: Parsing = { read: markdown.read, cache: byContent(mentionCache) }
   const readNames = createReader(files, names)
+  const scanCode = createCodeScan(files, code, options.onProgress)
   const readLayout = createLayoutReader(files, layouts)
   const renderCache = createRenderCache(cacheCounts(byContent(counts), countsByText))
   let globTable: GlobTable | undefined
@@ -93,13 +94,9 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
 
     const { artifacts, documents, digests, hasLookedOutside } = readArtifacts(files, markdown, layout, diagnostics)
     const scanner = createScanner(config)
-    const scanned = new Set(onlyFile ? layout.codeFiles.filter((file) => file === onlyFile) : layout.codeFiles)
-    const annotations = new Map<string, Annotation[]>()
-    for (const [index, file] of [...scanned].entries()) {
-      options.onProgress?.(index + 1, scanned.size)
-      const inFile = readAnnotations(code, scanner, locate(file), diagnostics)
-      if (inFile.length > 0) annotations.set(file, inFile)
-    }
+    const codeFiles = onlyFile ? layout.codeFiles.filter((file) => file === onlyFile) : layout.codeFiles
+    const annotations = scanCode({ codeFiles, actual: layout.actual }, scanner, diagnostics)
+    const scanned = lazy(() => new Set(codeFiles))
 
     const graph = buildGraph(
       { files: layout.files, artifacts, annotations, configLinks: config.links, documents },
@@ -122,7 +119,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
 
     const inputs = JSON.stringify([VERSION, config, digests])
     /** Most edits to code leave it as it is. */
-    const graphKey = lazy(() => digest(JSON.stringify([inputs, layout.files, [...annotations]])))
+    const graphKey = lazy(() => digest(JSON.stringify([inputs, digestFiles(layout.files), [...annotations]])))
     const runCheck = createCheckRunner(
       { ...declared, reviews, tree, renderCache, nearMisses: createNearMisses(graph) },
       graphKey,
@@ -155,7 +152,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
       ...{ recordFaults, citationsIn, check, render, output, codeGraph },
       onProgress: options.onProgress,
       tests: createTestLinks(config, sources.testsIn),
-      isScanned: (file) => scanned.has(file),
+      isScanned: (file) => scanned().has(file),
       scan: (file, into) => readAnnotations(code, scanner, locate(file), into),
     }
   }
@@ -167,6 +164,8 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     },
   }
 }
+
+const digestFiles = memoizeWeakly((files: string[]) => digest(files.join('\0')))
 
 /** Stands for some implicit links, and for the text that they lead to. */
 const digestLinks = (links: ImplicitLink[]): string =>

@@ -19,6 +19,8 @@ export function overlayFiles(root: string, contents: Map<string, Buffer | null>,
       if (name !== '..') getOrCreate(folders, folder, () => new Map<string, FolderEntry>()).set(name, entry)
     }
   }
+  /** With and without the closing slash. */
+  const folderNames = new Set([...folders.keys()].flatMap((folder) => [folder, folder.slice(0, -1)]))
 
   return {
     root,
@@ -39,7 +41,7 @@ export function overlayFiles(root: string, contents: Map<string, Buffer | null>,
       const bytes = contents.get(path)
       if (bytes === null) return undefined
       if (bytes) return { kind: 'file', size: bytes.length, version: digest(bytes) }
-      return folders.has(path) || folders.has(`${path}/`)
+      return folderNames.has(path)
         ? { kind: 'folder', size: 0, version: undefined }
         : base?.info(path)
     },

@@ -11,7 +11,7 @@ import type { Parsed } from '../parse/artifact.ts'
 import { skippedFile, tooLarge, unreadableFile } from '../parse/diagnostics.ts'
 import { extensionOf } from '../parse/languages.ts'
 import { parseConfig } from './config.ts'
-import { type Reader, readSetting } from './reader.ts'
+import { type Reader, type ReadRequest, readSetting } from './reader.ts'
 import { hasUndecodableName, skippedForName } from './walk.ts'
 
 /** A reader, and the cache of what was parsed, by content. */
@@ -81,11 +81,11 @@ export function readMarkdown(
 export function readAnnotations(
   parsing: Parsing,
   scanner: Scanner,
-  { file, actual }: LocatedFile,
+  { file, actual, info }: LocatedFile & Pick<ReadRequest, 'info'>,
   diagnostics: Diagnostic[],
 ): Annotation[] {
   const purpose = `${scanner.key} ${extensionOf(file)}`
-  const result = parsing.read({ file: actual, purpose, maxBytes: LIMITS.codeBytes }, (text = '') =>
+  const result = parsing.read({ file: actual, purpose, maxBytes: LIMITS.codeBytes, info }, (text = '') =>
     scanner.mayHoldTags(text) ? cached(parsing, `${purpose} ${text}`, () => scanner.scan(file, text)) : [],
   )
   if ('value' in result) return result.value

@@ -4,27 +4,29 @@ import { LIMITS } from '../model/limits.ts'
 import type { Store } from '../model/maps.ts'
 import { decode } from '../parse/encoding.ts'
 import { checkDeadline } from './deadline.ts'
-import type { Files } from './files.ts'
+import type { FileInfo, Files } from './files.ts'
 
 export type ReadFailure = { failure: 'missing' | 'too-large' } | { failure: 'unreadable'; cause: string }
 export type ReadResult<T> = { value: T } | ReadFailure
 
 export interface ReadRequest {
   file: string
-  /** Tells apart different uses of one file. */
+  /** Part of the key in the store, since one file may be parsed in several ways. */
   purpose: string
   maxBytes: number
+  /** Spares a look at the file, if the caller has just had one. */
+  info?: FileInfo | undefined
 }
 
 /** `parse` gets nothing for a binary file. */
 export type Reader = <T>(request: ReadRequest, parse: (text: string | undefined) => T) => ReadResult<T>
 
-/** Keeps what was made of each file in `store`, and reads a file again only if its version has changed. */
+/** Keeps what `parse` gave for each file in `store`, and reads a file again only if its version has changed. */
 export function createReader(files: Files, store: Store<string, unknown>): Reader {
-  return <T>({ file, purpose, maxBytes }: ReadRequest, parse: (text: string | undefined) => T): ReadResult<T> => {
+  return <T>(request: ReadRequest, parse: (text: string | undefined) => T): ReadResult<T> => {
     checkDeadline()
+    const { file, purpose, maxBytes, info = files.info(file) } = request
     const key = `${purpose} ${file}`
-    const info = files.info(file)
     const kept = store.get(key) as [version: string, value: T] | undefined
     if (kept && kept[0] === info?.version) return { value: kept[1] }
     // Reading a named pipe or a device may never end.
@@ -44,7 +46,7 @@ export function createReader(files: Files, store: Store<string, unknown>): Reade
   }
 }
 
-/** For one of this tool's own small files. Nothing if it is not there; throws if it can't be used. */
+/** Reads the config, the baseline or the review record. Nothing if it is not there; throws if it can't be used. */
 export function readSetting<T>(read: Reader, file: string, parse: (text: string) => T): T | undefined {
   const fail = (cause: string): never => {
     throw new ContextiaError(cause, placeIn(file))

@@ -2,7 +2,7 @@
 import type { Tree } from '../graph/mentions/tree.ts'
 import { type Artifact, CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import { LIMITS } from '../model/limits.ts'
-import { getOrCreate, lazy, memoizeWeakly } from '../model/maps.ts'
+import { getOrCreate, lazy, memoizeWeakly, toSet } from '../model/maps.ts'
 import type { DocumentMentions } from '../model/mention.ts'
 import { foldersAbove, parentOf } from '../model/paths.ts'
 import { opaqueDocument, parseDocument } from '../parse/artifact.ts'
@@ -16,17 +16,15 @@ const NO_MENTIONS: DocumentMentions = { mentions: [], isLiving: false, quietLine
 /** Folders that tools generate. They count as ignored even if no `.gitignore` names them. */
 const BUILT = /(^|\/)(node_modules|dist|\.git)(\/|$)/
 
-/** The files, and the folders above them without closing slashes. */
-const collectPaths = memoizeWeakly((files: string[]): Set<string> => {
-  const paths = new Set(files)
-  for (const folder of new Set(files.map(parentOf))) for (const above of foldersAbove(folder)) paths.add(above)
-  return paths
-})
+/** Without closing slashes. */
+const listFoldersWithFiles = memoizeWeakly(
+  (files: string[]) => new Set([...new Set(files.map(parentOf))].flatMap(foldersAbove)),
+)
 
 /** `markdown` parses outlines, and `mentions` what documents name. Nothing is read until it is asked for. */
 export function createTree(files: Files, layout: Layout, markdown: Parsing, mentions: Parsing): Tree {
   const locate = (file: string) => layout.actual.get(file) ?? file
-  const paths = () => collectPaths(layout.files)
+  const has = (path: string) => toSet(layout.files).has(path) || listFoldersWithFiles(layout.files).has(path)
   const outer = lazy(() => readOuterGitignores(files))
   const submodules = lazy(() =>
     Array.from((readText(files, '.gitmodules') ?? '').matchAll(/^\s*path *= *(.*\S)/gm), ([, path]) => path),
@@ -35,7 +33,7 @@ export function createTree(files: Files, layout: Layout, markdown: Parsing, ment
   const gitignores = new Map<string, Gitignores>()
   const gitignoresIn = (folder: string): Gitignores =>
     getOrCreate(gitignores, folder, () => {
-      const own = paths().has(`${folder}.gitignore`) ? readText(files, `${folder}.gitignore`) : undefined
+      const own = toSet(layout.files).has(`${folder}.gitignore`) ? readText(files, `${folder}.gitignore`) : undefined
       return enterFolder(folder ? gitignoresIn(parentOf(folder)) : outer().rules, outer().base + folder, own)
     })
   const isIgnoredByGit = (path: string) =>
@@ -56,7 +54,7 @@ export function createTree(files: Files, layout: Layout, markdown: Parsing, ment
   const found = new Map<string, DocumentMentions>()
   return {
     files: layout.files,
-    has: (path) => paths().has(path),
+    has,
     isLeftOut: (path) =>
       BUILT.test(path) ||
       [...foldersAbove(path), path].some((one) => submodules().includes(one)) ||

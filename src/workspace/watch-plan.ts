@@ -1,6 +1,6 @@
 // Which folders a watcher has to cover for a layout.
 import { CONTEXTIA_FOLDER } from '../model/artifact.ts'
-import { lazy } from '../model/maps.ts'
+import { lazy, toSet } from '../model/maps.ts'
 import { isOutside, parentOf } from '../model/paths.ts'
 import { isNeverListed } from './file-list.ts'
 import type { Layout } from './layout.ts'
@@ -36,13 +36,17 @@ export function planWatches(layout: Layout): WatchPlan {
     const parent = parentOf(folder)
     return !skipped.has(folder) && !isNeverListed(folder.slice(parent.length, -1)) && isWalked(parent)
   }
-  const isUnderRootWatch = (folder: string) => !isOutside(folder) && isWalked(folder)
-  const others = [...layout.folders, ...layout.sourceFolders].filter((folder) => !isUnderRootWatch(folder))
-  const read = lazy(() => new Set([...layout.files, ...layout.actual.values(), ...layout.states.keys()]))
+  const listed = toSet(layout.folders)
+  // A listed folder can lie within a skipped one: that of a user's own files among the output. It is rare, and slow to find.
+  const hasGaps = layout.folders.some((folder) => !listed.has(parentOf(folder)))
+  const isUnderRootWatch = (folder: string) =>
+    (!hasGaps && listed.has(folder)) || (!isOutside(folder) && isWalked(folder))
+  const others = [...(hasGaps ? layout.folders : []), ...layout.sourceFolders].filter((folder) => !isUnderRootWatch(folder))
+  const actual = lazy(() => new Set(layout.actual.values()))
   return {
     isUnderRootWatch,
     otherFolders: [...new Set(others)].sort(),
     outerGitignores: [...layout.states.keys()].filter((path) => OUTER_GITIGNORE.test(path)),
-    isRead: (path) => read().has(path),
+    isRead: (path) => toSet(layout.files).has(path) || layout.states.has(path) || actual().has(path),
   }
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import type { FSWatcher } from 'chokidar'
 import { errorCode } from '../model/error.ts'
 import { chokidar } from '../model/libraries.ts'
+import { toSet } from '../model/maps.ts'
 import { isOutside, parentOf } from '../model/paths.ts'
 import type { DiskSnapshot } from './disk-snapshot.ts'
 import { fromRoot, toPosix } from './disk.ts'
@@ -126,7 +127,7 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
 
   /** Whether a folder that chokidar was told to skip is no longer ignored, or the reverse after watches ran out. */
   function needsRestart(earlier: Layout): boolean {
-    const listed = new Set(layout?.folders)
+    const listed = toSet(layout!.folders)
     if (earlier.skippedFolders.some((folder) => listed.has(folder))) return true
     return isAtLimit && earlier.folders.some((folder) => !listed.has(folder) && !plan.isUnderRootWatch(folder))
   }
