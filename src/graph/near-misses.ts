@@ -8,7 +8,7 @@ import { hasWildcard } from '../parse/globs.ts'
 import { toSectionName } from '../parse/section-names.ts'
 import type { Graph } from './graph.ts'
 
-/** What a dead link may have meant. Nothing is indexed until a link is dead. */
+/** Suggests what a dead link may have meant. The indexes are built at the first dead link. */
 export interface NearMisses {
   forTarget(head: string, path: string): string | undefined
   forFile(path: string): string | undefined
@@ -16,7 +16,7 @@ export interface NearMisses {
   forGlob(glob: string): string | undefined
 }
 
-/** Files that are named for their role are told apart by their folders. */
+/** File names such as `README` that occur in many folders. `lastName` adds the folder's name to them. */
 const ROLE_NAME = /^(readme|index|spec|requirements|design|plan|tasks|proposal)$/
 
 function lastName(path: string): string {
@@ -36,7 +36,7 @@ function findByWords({ outline }: Artifact, label: string): string | undefined {
   return others.length === 0 ? only?.name : undefined
 }
 
-/** Gives the one path with the same last name, or else the one that is spelled most alike. */
+/** Finds where a path may have moved: the only candidate with the same `lastName`, or else the one spelled most like it. */
 function createPathFinder(candidates: string[]): (path: string) => string | undefined {
   const byName = groupBy(candidates, lastName)
   const speller = lazy(() => createSpeller(candidates))

@@ -9,7 +9,10 @@ import type { Editor } from './documents.ts'
 import type { Session } from './session.ts'
 
 export interface ClientWatcher {
-  /** Call if the client says that it reports every change in its workspace folders, whatever program makes it. */
+  /**
+   * Call if the client says that it reports every change in its workspace folders. The protocol's capability doesn't say
+   * that: Helix has it, and reports only its own saves (https://github.com/helix-editor/helix/issues/11882).
+   */
   enable(): void
   /** Returns true if the editor will report the changes to a project. */
   tryWatch: (root: string, layout: Layout) => boolean

@@ -1,5 +1,5 @@
-// Each of these takes longer to load than a warm run takes to use it, so it is loaded at its first use.
-// `require` rather than `import()` keeps the compiler synchronous.
+// Lazy loaders for the libraries. A run with warm caches needs few of them, and loading all would be most of its time.
+// They use `require` rather than `import()` to keep the compiler synchronous.
 import { createRequire } from 'node:module'
 import type * as CodeFrame from '@babel/code-frame'
 import type * as Babel from '@babel/parser'
@@ -34,33 +34,33 @@ import { lazy } from './maps.ts'
 const require = createRequire(import.meta.url)
 const library = <T>(name: string): (() => T) => lazy(() => require(name) as T)
 /** A library that ships in this package, as one CommonJS file. tsup.config.ts says why. */
-const converted = <T>(name: string): (() => T) => library<T>(`#dist/libraries/${name}.cjs`)
+const bundledLibrary = <T>(name: string): (() => T) => library<T>(`#dist/libraries/${name}.cjs`)
 
 export const babel = library<typeof Babel>('@babel/parser')
-export const bash = converted<typeof Unbash>('unbash')
+export const bash = bundledLibrary<typeof Unbash>('unbash')
 export const braceExpansion = library<typeof BraceExpansion>('brace-expansion')
-export const chokidar = converted<typeof Chokidar>('chokidar')
+export const chokidar = bundledLibrary<typeof Chokidar>('chokidar')
 export const codeFrame = library<typeof CodeFrame>('@babel/code-frame')
-export const diff = converted<typeof Diff>('diff')
-export const encodings = converted<typeof Encodings>('encoding-lite')
+export const diff = bundledLibrary<typeof Diff>('diff')
+export const encodings = bundledLibrary<typeof Encodings>('encoding-lite')
 export const fastGlob = library<typeof FastGlob>('fast-glob')
 export const getTsconfig = library<typeof GetTsconfig>('get-tsconfig')
-export const githubSlugger = converted<typeof Slugger>('github-slugger')
+export const githubSlugger = bundledLibrary<typeof Slugger>('github-slugger')
 export const grayMatter = library<typeof GrayMatter>('gray-matter')
 export const ignore = library<typeof Ignore>('ignore')
-export const jschardet = converted<typeof Jschardet>('jschardet')
+export const jschardet = bundledLibrary<typeof Jschardet>('jschardet')
 export const jsonc = library<typeof Jsonc>('jsonc-parser')
 export const levenshtein = library<typeof Levenshtein>('fastest-levenshtein')
 export const lockfile = library<typeof Lockfile>('proper-lockfile')
 export const magicString = library<typeof MagicString>('magic-string')
-export const markdownIt = converted<typeof MarkdownIt>('markdown-it')
+export const markdownIt = bundledLibrary<typeof MarkdownIt>('markdown-it')
 export const miniSearch = library<typeof MiniSearch>('minisearch')
 export const parseXml = library<typeof ParseXml>('@rgrove/parse-xml')
 export const picomatch = library<typeof Picomatch>('picomatch/posix')
-export const singleByte = converted<typeof SingleByte>('single-byte')
-export const stemmer = converted<typeof Stemmer>('stemmer')
-export const stubborn = converted<typeof Stubborn>('stubborn-utils')
-export const tokenizer = converted<typeof Tokenizer>('o200k_base')
+export const singleByte = bundledLibrary<typeof SingleByte>('single-byte')
+export const stemmer = bundledLibrary<typeof Stemmer>('stemmer')
+export const stubborn = bundledLibrary<typeof Stubborn>('stubborn-utils')
+export const tokenizer = bundledLibrary<typeof Tokenizer>('o200k_base')
 export const toml = library<typeof Toml>('smol-toml')
 export const writeFileAtomic = library<typeof WriteFileAtomic>('write-file-atomic')
 export const yaml = library<typeof Yaml>('yaml')

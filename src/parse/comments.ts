@@ -2,7 +2,7 @@ import { getOrCreate } from '../model/maps.ts'
 import { type Region, type Syntax, syntaxOf } from './languages.ts'
 import { type Comment, findScriptComments } from './script-comments.ts'
 
-/** PHP holds HTML, which holds scripts. */
+/** How deep languages may be nested. Two levels cover scripts in HTML in PHP. */
 const MAX_EMBEDDINGS = 2
 
 /** Every comment of a source text, in order. Takes linear time and never throws, whatever the text. */
@@ -46,14 +46,17 @@ function* findRegions(
 ): Generator<{ region: Region; opening: string; comment: Comment }> {
   const openers = new RegExp(regions.map(({ open }) => `(${open})`).join('|'), 'g')
   const closers = new Map<string, RegExp>()
-  /** A region that found no end up to this offset won't find one from any later start before it. */
-  const endless = new Map<Region, number>()
+  /**
+   * For a region that was never closed: the offset at which the search gave up. Opening the same region again before
+   * that offset is skipped, which keeps the time linear.
+   */
+  const unclosedUntil = new Map<Region, number>()
 
   for (let match = openers.exec(text); match; match = openers.exec(text)) {
     const region = regions[match.findIndex((group, index) => index > 0 && group !== undefined) - 1]!
     const [opening] = match
     const start = openers.lastIndex
-    if (!region.close || start <= (endless.get(region) ?? -1)) continue
+    if (!region.close || start <= (unclosedUntil.get(region) ?? -1)) continue
 
     const close = typeof region.close === 'string' ? region.close : region.close(opening)
     const parts = [region.escape, close, region.nests && region.open, region.oneLine && '\\n']
@@ -64,7 +67,7 @@ function* findRegions(
 
     // After a quote that is never closed the text is read as code again, so that a typo hides no comment.
     if (to === undefined && region.kind !== 'comment' && !region.holds) {
-      endless.set(region, end)
+      unclosedUntil.set(region, end)
       continue
     }
     openers.lastIndex = to ?? end
@@ -99,7 +102,7 @@ function isStatement(text: string, offset: number, lastComment: Comment | undefi
   return at === 0 || !'([{,=+%\\'.includes(text[at - 1]!)
 }
 
-/** The same text with a filler in place of some stretches. Lines stay as they are. */
+/** Replaces each character of the given ranges with `filler`. Line breaks are kept, so positions don't change. */
 export function blankOut(text: string, stretches: { from: number; to: number }[], filler = ' '): string {
   let [result, done] = ['', 0]
   for (const { from, to } of stretches) {

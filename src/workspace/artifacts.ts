@@ -17,7 +17,7 @@ export interface ArtifactFiles {
   documents: Documents
   /** One for each file that has been read so far. */
   digests: string[]
-  /** Whether `documents` has looked for a path that is no project file, so that a result depends on more than those. */
+  /** Whether `whyAbsent` has been called. The result then depends on more than the project's files. */
   hasLookedOutside: () => boolean
 }
 
@@ -25,7 +25,7 @@ const listOwnArtifacts = memoizeWeakly((files: string[]) =>
   files.filter((file) => isWithin(file, CONTEXTIA_FOLDER) && isArtifactName(file)),
 )
 
-/** Adds what is wrong with a file to `diagnostics`, whenever that is read. */
+/** Reads all artifacts. Errors in a file are added to `diagnostics` when it is read, which for a document is later. */
 export function readArtifacts(
   files: Files,
   parsing: Parsing,
@@ -41,7 +41,7 @@ export function readArtifacts(
   }
 
   const own = listOwnArtifacts(layout.files).map((file) => read(file, 'artifact', (text) => parseArtifact(file, text)))
-  const foreign = layout.presetFiles.map((place) =>
+  const fromSources = layout.presetFiles.map((place) =>
     read(place.file, JSON.stringify(place), (text) => presetOf(place.source).parse(text, place)),
   )
   const readDocument = (file: string) =>
@@ -50,7 +50,7 @@ export function readArtifacts(
   let hasLookedOutside = false
   const projectFiles = toSet(layout.files)
   return {
-    artifacts: [...own, ...foreign]
+    artifacts: [...own, ...fromSources]
       .filter((artifact) => artifact !== undefined)
       .sort((a, b) => byCodeUnit(a.file, b.file)),
     documents: {

@@ -76,6 +76,17 @@ export function createDiskSnapshot(disk: Files): DiskSnapshot {
     return found
   }
 
+  function read(file: string): Buffer {
+    const kept = infos.get(file)
+    // The file has changed, and the event is still on its way. Whoever holds `kept` must not cache the new content
+    // under the old version: a folder that is moved away and back brings that version back.
+    if (kept && kept.version !== disk.info(file)?.version) {
+      kept.version = undefined
+      infos.delete(file)
+    }
+    return disk.read(file)
+  }
+
   function listKeptBelow(path: string): string[] {
     const listing = listings.get(path)
     return listing ? [path, ...[...listing.paths].flatMap(listKeptBelow)] : infos.has(path) ? [path] : []
@@ -104,7 +115,7 @@ export function createDiskSnapshot(disk: Files): DiskSnapshot {
   }
 
   return {
-    files: { ...disk, list, info },
+    files: { ...disk, list, info, read },
     limitTo(isWatchedNow) {
       isWatched = isWatchedNow
       for (const folder of listings.keys()) if (!isWatched(folder)) drop(folder)

@@ -17,8 +17,8 @@ const CAPABILITIES = {
 }
 
 /** Files are named from `root`. In a text, `‸` marks the cursor. */
-export async function openEditor(root, { folders = [''], capabilities = CAPABILITIES } = {}) {
-  const child = spawn(process.execPath, [BIN, 'lsp', '--stdio'], { env: ENV, stdio: ['pipe', 'pipe', 'inherit'] })
+export async function openEditor(root, { folders = [''], capabilities = CAPABILITIES, initializationOptions, nodeFlags = [] } = {}) {
+  const child = spawn(process.execPath, [...nodeFlags, BIN, 'lsp', '--stdio'], { env: ENV, stdio: ['pipe', 'pipe', 'inherit'] })
   const exited = new Promise((resolve) => child.on('exit', resolve))
   onTestFinished(() => child.kill() && exited)
   const connection = createProtocolConnection(child.stdout, child.stdin)
@@ -35,12 +35,15 @@ export async function openEditor(root, { folders = [''], capabilities = CAPABILI
   connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) =>
     published.set(fileOf(uri), diagnostics),
   )
-  connection.onRequest('client/registerCapability', () => null)
+  const [registered, warnings] = [[], []]
+  connection.onRequest('client/registerCapability', ({ registrations }) => void registered.push(...registrations.map(({ method }) => method)))
+  connection.onRequest('window/showMessageRequest', ({ message }) => void warnings.push(message))
   connection.listen()
   await request('initialize', {
     processId: process.pid,
     rootUri: null,
     capabilities,
+    initializationOptions,
     workspaceFolders: folders.map(toFolder),
   })
   await connection.sendNotification('initialized', {})
@@ -75,7 +78,7 @@ export async function openEditor(root, { folders = [''], capabilities = CAPABILI
   }
 
   return {
-    ...{ type, close, describe, request, published, exited },
+    ...{ type, close, describe, request, published, exited, registered, warnings },
     notify: (method, params) => connection.sendNotification(method, params),
     /** Opens a file with the cursor at the `‸` in some of its text. */
     point: (file, marked) => type(file, read(file).getText().replace(marked.replace('‸', ''), marked)),

@@ -1,4 +1,4 @@
-// The one place that starts git. Only commands and live answers ask it: nothing that is emitted may depend on it.
+// The only code that starts git. Only commands and live answers use it: no emitted file may depend on git.
 import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
@@ -7,9 +7,12 @@ import { gitTimeout, giveUp } from '../deadline.ts'
 import { realPath } from '../disk.ts'
 import { foldersUpFrom } from '../root.ts'
 
-/** Without optional locks, a question never gets in the way of a git command that the user runs meanwhile. */
+/** `--no-optional-locks` keeps a query from blocking a git command that the user runs at the same time. */
 const SETTINGS = ['--no-optional-locks', '-c', 'core.quotePath=false']
-/** A partial clone would otherwise fetch what it lacks. Older versions of git know only the second, a list of the allowed protocols. */
+/**
+ * Keeps a partial clone from fetching the objects that it lacks. For versions of git that don't know
+ * `GIT_NO_LAZY_FETCH`, the empty `GIT_ALLOW_PROTOCOL` forbids every transport.
+ */
 const NO_FETCHING = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' }
 const MAX_MESSAGE_LENGTH = 1000
 
@@ -19,7 +22,7 @@ export function spawnGit(
   options: Pick<SpawnSyncOptions, 'env' | 'input' | 'timeout'> = {},
 ): SpawnSyncReturns<Buffer> {
   const timeout = gitTimeout()
-  // Not imported, since the hook seldom asks git, and would wait for the module at every call.
+  // Loaded here instead of imported: the hook seldom runs git, and would otherwise load the module at every call.
   const result = process.getBuiltinModule('node:child_process').spawnSync('git', [...SETTINGS, ...args], {
     cwd: root,
     maxBuffer: 2 ** 30,
@@ -31,16 +34,18 @@ export function spawnGit(
   return timeout && errorCode(result.error) === 'ETIMEDOUT' ? giveUp() : result
 }
 
-/** For a question to which "no" is an answer. */
-export function ask(root: string, ...args: string[]): string | undefined {
+/** Runs git and returns its trimmed output, or undefined if it fails. */
+export function tryGit(root: string, ...args: string[]): string | undefined {
   const { status, stdout } = spawnGit(root, args)
   return status === 0 ? stdout.toString().trim() : undefined
 }
 
 export const NOT_FETCHED = 'Contextia fetches nothing.'
 
-/** Throws with all that git has said, since its advice comes after the first line. */
-export function demand(...[root, args, options]: Parameters<typeof spawnGit>): Buffer {
+/**
+ * Runs git and returns its output. If it fails, throws with all of git's message, whose advice follows the first line.
+ */
+export function runGit(...[root, args, options]: Parameters<typeof spawnGit>): Buffer {
   const { error, status, stdout, stderr } = spawnGit(root, args, options)
   if (error) throw new ContextiaError(`This needs git, which could not be run: ${error.message}`)
   if (status === 0) return stdout
@@ -50,8 +55,8 @@ export function demand(...[root, args, options]: Parameters<typeof spawnGit>): B
     .replace(/\s*\n\s*/g, ' ')
     .slice(0, MAX_MESSAGE_LENGTH)
   const failure = `git ${args.find((arg) => !/^-|=/.test(arg))} failed: ${said}`
-  // Git translates its messages, so a partial clone is told by its config.
-  const isPartial = ask(root, 'config', '--get-regexp', '^remote\\..*\\.promisor$', 'true') !== undefined
+  // git translates its messages, so a partial clone is recognised by its config instead.
+  const isPartial = tryGit(root, 'config', '--get-regexp', '^remote\\..*\\.promisor$', 'true') !== undefined
   throw new ContextiaError(
     isPartial
       ? `${failure}. This is a partial clone, and ${NOT_FETCHED} A clone without --filter has all files.`
@@ -59,29 +64,32 @@ export function demand(...[root, args, options]: Parameters<typeof spawnGit>): B
   )
 }
 
-/** For a command that reads lines and prints lines. */
-export const demandLines = (root: string, args: string[], lines: string[] = []): string[] =>
-  demand(root, args, { input: lines.map((line) => `${line}\n`).join('') })
+/** Runs git with `lines` as its input, and returns the lines of its output. */
+export const runGitLines = (root: string, args: string[], lines: string[] = []): string[] =>
+  runGit(root, args, { input: lines.map((line) => `${line}\n`).join('') })
     .toString()
     .split('\n')
     .filter(Boolean)
 
+/** Splits the output of a git command that was run with `-z`. */
 export const toFields = (output: Buffer): string[] => output.toString().normalize('NFC').split('\0').filter(Boolean)
 
-/** The top folder of the checkout that a path lies in. It asks no git, which may be missing or refuse the folder. */
-export const findTop = (path: string): string | undefined =>
+/**
+ * The top folder of the checkout that holds a path. It does not run git, which may be missing or distrust the folder.
+ */
+export const findCheckoutTop = (path: string): string | undefined =>
   [...foldersUpFrom(realPath(path))].find((folder) => existsSync(join(folder, '.git')))
 
 /** The `.git` folder that all worktrees of a repository share. */
 export const findCommonFolder = (top: string): string | undefined =>
-  ask(top, 'rev-parse', '--path-format=absolute', '--git-common-dir')
+  tryGit(top, 'rev-parse', '--path-format=absolute', '--git-common-dir')
 
 /** Undefined without git, outside a repository, and on a detached HEAD. */
 export const currentBranch = (root: string): string | undefined =>
-  ask(root, 'symbolic-ref', '--quiet', 'HEAD')?.replace(/^refs\/heads\//, '')
+  tryGit(root, 'symbolic-ref', '--quiet', 'HEAD')?.replace(/^refs\/heads\//, '')
 
-/** Turns a path from the top of the repository into one from the root. */
+/** Returns a function that makes a path relative to the project's root instead of the top of the repository. */
 export function createRelativizer(root: string): (path: string) => string {
-  const prefix = demand(root, ['rev-parse', '--show-prefix']).toString().trim().normalize()
+  const prefix = runGit(root, ['rev-parse', '--show-prefix']).toString().trim().normalize()
   return (path) => (prefix ? posix.relative(`/${prefix}`, `/${path}`) + (path.endsWith('/') ? '/' : '') : path)
 }
