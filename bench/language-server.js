@@ -47,7 +47,9 @@ export async function startLanguageServer(project, { watchesFiles = false } = {}
   await connection.sendRequest('initialize', {
     processId: process.pid,
     rootUri: pathToFileURL(project.root).href,
-    capabilities: { workspace: { codeLens: { refreshSupport: true }, didChangeWatchedFiles: { dynamicRegistration: true } } },
+    capabilities: {
+      workspace: { codeLens: { refreshSupport: true }, didChangeWatchedFiles: { dynamicRegistration: true } },
+    },
     initializationOptions: { watchesFiles },
   })
   await connection.sendNotification('initialized', {})

@@ -9,16 +9,7 @@ import { createDiskSnapshot } from '../src/workspace/disk-snapshot.ts'
 import { diskFiles } from '../src/workspace/files.ts'
 import { openWorkspace } from '../src/workspace/workspace.ts'
 import { openEditor } from './support/editor.ts'
-import {
-  commit,
-  config,
-  git,
-  letFilesAge,
-  makeProject,
-  makeRepository,
-  spec,
-  writeFiles,
-} from './support/project.ts'
+import { commit, config, git, letFilesAge, makeProject, makeRepository, spec, writeFiles } from './support/project.ts'
 
 const FOLDERS = ['a', 'b', 'a/x', 'a/y', 'b/x', 'a/x/deep', 'a/dist', 'a/paths', 'cafe\u0301']
 const CONTENTS = {
@@ -47,7 +38,13 @@ const change = fc.oneof(
   fc.constantFrom(spec('SPEC-2'), { '.contextia/system/specs/SPEC-2.md': null }).map((write) => ({ write })),
   folder.map((mkdir) => ({ mkdir })),
   { weight: 2, arbitrary: fc.record({ move: folder, to: folder }) },
-  fc.record({ link: folder.map((path) => `${path}/link`), to: fc.oneof(folder, folder.map((path) => `${path}/one.ts`)) }),
+  fc.record({
+    link: folder.map((path) => `${path}/link`),
+    to: fc.oneof(
+      folder,
+      folder.map((path) => `${path}/one.ts`),
+    ),
+  }),
 )
 
 /** Gives the paths that a watcher would report. */
@@ -68,7 +65,14 @@ function apply(root, { write, mkdir, move, link, to }) {
 function summarize({ layout, graph, check }) {
   const { files, codeFiles, presetFiles, actual, folders, nestedProjects } = layout
   return {
-    ...{ files, codeFiles, presetFiles, actual, folders: folders.toSorted(), nestedProjects: nestedProjects.toSorted() },
+    ...{
+      files,
+      codeFiles,
+      presetFiles,
+      actual,
+      folders: folders.toSorted(),
+      nestedProjects: nestedProjects.toSorted(),
+    },
     annotations: graph.annotations.map(({ file, annotation }) => `${file} ${annotation.target}`),
     diagnostics: check().diagnostics,
   }
@@ -141,7 +145,7 @@ describe('the language server', () => {
   }
   const WITHOUT_WATCHES = `data:text/javascript,
     import fs from 'node:fs';
-    fs.watch = () => { throw Object.assign(new Error('No watches left'), { code: 'ENOSPC' }) }`
+    fs.watch = () => { throw Object.assign(new Error('No watches left'), { code: 'ENOSPC', syscall: 'watch' }) }`
 
   function makeLargeProject(files) {
     const root = makeProject(files)
@@ -170,7 +174,9 @@ describe('the language server', () => {
     const editor = await openEditor(root, { ...CLIENT_WATCHES, nodeFlags: ['--import', WITHOUT_WATCHES] })
     await expect.poll(() => editor.registered).toEqual(['workspace/didChangeWatchedFiles'])
     const report = (file, type) =>
-      editor.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: pathToFileURL(join(root, file)).href, type }] })
+      editor.notify('workspace/didChangeWatchedFiles', {
+        changes: [{ uri: pathToFileURL(join(root, file)).href, type }],
+      })
     await expect.poll(editor.errors).toEqual(['old/in/a.ts:1 A-1'])
 
     renameSync(join(root, 'old'), join(root, 'new'))

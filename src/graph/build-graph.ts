@@ -9,10 +9,10 @@ import { findRetired } from './retirement.ts'
 import { type GlobTable, matchScopes } from './scopes.ts'
 import { createResolver, idKey } from './targets.ts'
 
-/** `earlier` spares matching the globs again if they and the files are the same. */
+/** Links a project's artifacts and annotations. `earlier` is the last graph's table, reused if the globs are the same. */
 export function buildGraph(inputs: GraphInputs, earlier?: GlobTable): Graph {
   const { files, documents } = inputs
-  const byId = [...groupBy(inputs.artifacts, identify).values()].map(orderDuplicates)
+  const byId = [...groupBy(inputs.artifacts, duplicateKey).values()].map(orderDuplicates)
   const unique = byId.map(([first]) => first!)
   const resolve = createResolver(unique, documents)
 
@@ -41,6 +41,7 @@ export function buildGraph(inputs: GraphInputs, earlier?: GlobTable): Graph {
     if (!edge) continue
     connect(from, edge)
     const isAboutSpec = /^specs?$/.test(link.key) && /^(decision|norm)$/.test(from.type) && edge.to.type === 'spec'
+    // A decision or norm that names a spec also belongs in that spec's bundles, so this link is followed both ways.
     if (isAboutSpec && !retirement.isRetired(from)) connect(edge.to, { to: from })
   }
 
@@ -76,9 +77,10 @@ export function buildGraph(inputs: GraphInputs, earlier?: GlobTable): Graph {
   }
 }
 
-/** A document's ID is its path, in which letter case counts. */
-const identify = ({ id, type }: Artifact): string => (type === 'doc' ? `/${id}` : idKey(id))
+/** Artifacts with the same key are duplicates. Letter case counts only in a document's ID, which is its path. */
+const duplicateKey = ({ id, type }: Artifact): string => (type === 'doc' ? `/${id}` : idKey(id))
 
+/** The plans, proposals and logs of each task, oldest first. */
 function groupWork(artifacts: Artifact[], references: ResolvedLink[]): Map<Artifact, Artifact[]> {
   const tasks = new Map(artifacts.filter(({ type }) => type === 'task').map((task) => [idKey(task.id), task]))
   const named = new Map(references.filter(({ link }) => link.key === 'task').map(({ from, found }) => [from, found]))

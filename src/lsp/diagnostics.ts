@@ -25,11 +25,11 @@ const MAX_RELATED = 20
 const results = new WeakMap<Project, Diagnostic[]>()
 const diagnosticsOf = (project: Project): Diagnostic[] =>
   getOrCreate(results, project, () =>
-    withPossiblyNew(project.check({ live: true }).diagnostics).flatMap(createSpreader(project)),
+    withPossiblyNew(project.check({ live: true }).diagnostics).flatMap(createStaleLinkSplitter(project)),
   )
 
-/** `check` tells of changed text once. In an editor, each link to it is marked. */
-function createSpreader({ graph }: Project): (diagnostic: Diagnostic) => Diagnostic[] {
+/** `check` gives one `stale-link` for a changed section. This makes one for each link to it, so that all are marked. */
+function createStaleLinkSplitter({ graph }: Project): (diagnostic: Diagnostic) => Diagnostic[] {
   const ranges = lazy(() => new Map(listWrittenLinks(graph).map(({ at }) => [formatPlace(at), at])))
   return (diagnostic) =>
     diagnostic.code === 'stale-link'
@@ -46,7 +46,7 @@ const fromError = ({ reason, place = placeIn(CONFIG_FILE) }: ContextiaError): Di
   ...{ code: '', severity: 'error', message: reason, target: { name: place.file } },
 })
 
-/** What is known to be out of date in the open documents, but for the dead links that `check` reports itself. */
+/** What `drift` has found in the open documents, without the dead links that `check` reports already. */
 function listDrift(project: Project, editor: Editor): Diagnostic[] {
   const { root, graph } = project
   const reported = new Set(diagnosticsOf(project).map(formatPlace))
@@ -67,7 +67,7 @@ function listDrift(project: Project, editor: Editor): Diagnostic[] {
 
 export function listDiagnostics({ project, configError }: Compiled, editor: Editor): Diagnostic[] {
   const errors = [configError ?? [], project?.recordFaults.map(({ error }) => error) ?? []].flat()
-  // What was found in an earlier config has no place in this one.
+  // While the config is broken, the project was compiled with an earlier one, whose line numbers no longer fit.
   const found = project ? diagnosticsOf(project).filter(({ file }) => !configError || file !== CONFIG_FILE) : []
   return [...errors.map(fromError), ...found, ...(project ? listDrift(project, editor) : [])]
 }
@@ -92,7 +92,7 @@ export function toLspDiagnostic(diagnostic: Diagnostic, { locate, linesOf }: Loc
   ]
 }
 
-/** Gives the function that sends what has changed, and all of each document in `edited`, which its editor is waiting for. */
+/** Gives the function that publishes diagnostics: for each file in which they have changed, and for each URI in `edited`. */
 export function createPublisher(editor: Editor, send: (params: Lsp.PublishDiagnosticsParams) => void) {
   const converted = new WeakMap<Compiled, [string, Lsp.Diagnostic][]>()
   let sent = new Map<string, Lsp.Diagnostic[]>()

@@ -25,10 +25,10 @@ export interface Editor {
  * Whether a document is the unedited tab of a file that has been deleted or moved, as by a checkout. The protocol doesn't
  * say which documents are edited, so this also takes note of one that matches its file.
  */
-export function isLeftBehind({ savedTexts }: Editor, path: string, document: TextDocument): boolean {
+export function isTabOfDeletedFile({ savedTexts }: Editor, path: string, document: TextDocument): boolean {
   const text = document.getText()
   if (!statIfThere(path)) return savedTexts.get(document) === text
-  // An editor may add a last line end, and make the others alike.
+  // An editor may add a final newline, and convert mixed line endings.
   const simplify = (one: string) => normalizeText(one).trimEnd()
   if (savedTexts.get(document) !== text && simplify(readAsEditor(path)) === simplify(text))
     savedTexts.set(document, text)
@@ -44,7 +44,7 @@ export function toPath(uri: string): string | undefined {
   }
 }
 
-/** As the editor spells it, which may be through a symlink. */
+/** The URI by which the editor knows a real path. It may have opened the folder through a symlink. */
 export function toUri({ documents, folders }: Editor, path: string): string {
   const folder = [...folders].find(([real]) => !isOutside(fromRoot(real, path)))
   return (
@@ -64,11 +64,11 @@ export function toPosition({ documents }: Editor, path: string, { line, characte
 
 export interface Locator {
   locate: (range: Range) => Lsp.Location
-  /** As the editor has it, or would on opening the file. */
+  /** A file's lines as the editor has them, or would have on opening it. */
   linesOf: (file: string) => string[]
 }
 
-/** It keeps the lines that it has read, so it serves one answer. */
+/** Converts the compiler's ranges to the protocol's. It caches the lines that it reads, so make one for each request. */
 export function createLocator(editor: Editor, project: Parameters<typeof pathOf>[0]): Locator {
   const lines = new Map<string, string[]>()
   function readLines(path: string): string[] {

@@ -16,8 +16,9 @@ import type { Project } from '../workspace/project.ts'
 import type { Request } from './request.ts'
 import { findArtifact, findLink, findSubject, lineOf, rangeOfName } from './subject.ts'
 
+/** A guess at how much anyone reads in a tooltip. */
 const MAX_HOVER_CHARACTERS = 6000
-/** The editor's own, since the protocol has no command that lists places. Its arguments are those of VS Code's. */
+/** The client implements it, as the protocol has no such command. It takes a URI, a position and the locations. */
 const SHOW_REFERENCES = 'contextia.showReferences'
 
 /** A section's text, or the start of a long one. `formats` are the editor's, with the one it prefers first. */
@@ -67,7 +68,7 @@ const listLinksTo = ({ graph }: Project, artifact: Artifact): LinkTo[] =>
     return edge?.to === artifact ? { ...link, section: edge.section } : []
   })
 
-/** A section has the links to its own parts too. */
+/** The links to a section or to its sub-sections; without a section, all of them. */
 const within = (links: LinkTo[], section: Section | undefined): LinkTo[] =>
   section ? links.filter((link) => link.section && contains(section.span, link.section.span)) : links
 
@@ -96,7 +97,7 @@ function countLinks({ graph, tests }: Project, links: LinkTo[]): string {
   ].join(', ')
 }
 
-/** One for the artifact, and one for each line that starts a linked section or a requirement. */
+/** One lens for the artifact, and one for each line that starts a linked section or a requirement. */
 export function listLenses(request: Request): Lsp.CodeLens[] {
   const artifact = findArtifact(request)
   if (!artifact) return []
@@ -116,16 +117,16 @@ export function listLenses(request: Request): Lsp.CodeLens[] {
   const { sections, start } = artifact.outline
   const isRequirement = ({ label }: Section) =>
     leadingRequirementId(label) !== undefined || /^Requirement\b/.test(label)
-  // The title's links are those of the artifact.
+  // The title heading gets no lens as a section: the artifact's lens counts its links.
   const byLine = groupBy(
     sections.filter(({ span }) => span[0] >= start),
     ({ span }) => span[0],
   )
-  const lenses = [...byLine.values()].flatMap((namesakes) => {
-    const section = namesakes.reduce((widest, other) => (other.span[1] > widest.span[1] ? other : widest))
+  const lenses = [...byLine.values()].flatMap((onOneLine) => {
+    const section = onOneLine.reduce((widest, other) => (other.span[1] > widest.span[1] ? other : widest))
     const own = within(links, section)
     const at = rangeIn(artifact.file, { line: lineOf(artifact, section), column: 1 })
-    return own.length > 0 || namesakes.some(isRequirement) ? toLens(at, own) : []
+    return own.length > 0 || onOneLine.some(isRequirement) ? toLens(at, own) : []
   })
   const title = start > 0 && artifact.idAt.line === 1 ? artifact.outline.headings[0] : undefined
   const top = title

@@ -10,7 +10,7 @@ import { isAt, type Request } from './request.ts'
 
 const describeEdits = ({ edits }: Fix): string => JSON.stringify(edits.map(({ from, to }) => [from, to]))
 
-/** The one under the cursor, or else all on the selected lines. */
+/** The diagnostic under the cursor, or else all on the selected lines. */
 function selectAt(request: Request, diagnostics: Diagnostic[], { start, end }: Lsp.Range): Diagnostic[] {
   const onLines = diagnostics.filter(
     ({ file, line }) => request.isHere(file) && start.line < line && line <= end.line + 1,
@@ -33,7 +33,7 @@ export function listQuickFixes(request: Request, range: Lsp.Range): Lsp.CodeActi
   }
 
   /** Where several links have fixes, each title says which link it is for. */
-  function nameLinks(diagnostic: Diagnostic): { one: string; all: string } {
+  function titlePrefixes(diagnostic: Diagnostic): { one: string; all: string } {
     if (selected.length === 1) return { one: '', all: '' }
     const { start, end } = request.locate(diagnostic).range
     const text = request.linesOf(diagnostic.file)[start.line]!.slice(start.character, end.character)
@@ -43,15 +43,15 @@ export function listQuickFixes(request: Request, range: Lsp.Range): Lsp.CodeActi
   const offered = new Set<Fix>()
   return selected.flatMap((diagnostic) =>
     diagnostic.fixes!.flatMap((fix) => {
-      const names = nameLinks(diagnostic)
+      const names = titlePrefixes(diagnostic)
       const single = { ...toAction(names.one + fix.title, diagnostic, fix.edits), isPreferred: true }
-      const twins = fixable
+      const sameFixes = fixable
         .filter(({ target }) => target.name === diagnostic.target.name)
         .flatMap(({ fixes }) => fixes!.filter((other) => describeEdits(other) === describeEdits(fix)))
-      if (twins.length < 2 || offered.has(fix)) return [single]
-      for (const twin of twins) offered.add(twin)
-      const title = `${names.all}${fix.title} in all ${plural(twins.length, 'place')}`
-      const edits = twins.flatMap((twin) => twin.edits)
+      if (sameFixes.length < 2 || offered.has(fix)) return [single]
+      for (const other of sameFixes) offered.add(other)
+      const title = `${names.all}${fix.title} in all ${plural(sameFixes.length, 'place')}`
+      const edits = sameFixes.flatMap((other) => other.edits)
       return [single, toAction(title, diagnostic, edits)]
     }),
   )

@@ -15,8 +15,9 @@ import { findDeclared, findLink, rangeOfName } from './subject.ts'
 
 interface Renamable {
   at: Range
-  /** What the editor offers to change, and what `contextia rename` would call it. */
+  /** The text that the editor offers to change. */
   placeholder: string
+  /** The old name, as `contextia rename` takes it. */
   from: string
   isSection: boolean
 }
@@ -55,7 +56,7 @@ export function prepareRename(request: Request, position: Position): Lsp.Prepare
   return found && { range: request.locate(found.at).range, placeholder: found.placeholder }
 }
 
-/** A section's new name may be typed as a whole link. "C# clients" and "Issue #12" are none. */
+/** Puts `#` before a section's new name, unless it was typed as a link. "C# clients" and "Issue #12" are not links. */
 const toSectionTarget = (name: string): string => (/^(#|[^\s#]{2,}#[\p{L}\p{N}])/u.test(name) ? name : `#${name}`)
 
 export function rename(request: Request, position: Position, newName: string): Lsp.WorkspaceEdit | undefined {
@@ -64,7 +65,7 @@ export function rename(request: Request, position: Position, newName: string): L
   if (!found) return undefined
   if (configError) throw configError
   const { documentChanges, resourceOperations = [] } = capabilities.workspace?.workspaceEdit ?? {}
-  // Neovim 0.12 announces the operations, but not the list of changes that they stand in.
+  // Neovim 0.12 announces `resourceOperations` without `documentChanges`, though a move can only be sent in those.
   const canMove = resourceOperations.includes('rename')
   const change = { from: found.from, to: found.isSection ? toSectionTarget(newName.trim()) : newName.trim() }
   const plan = planRename(project, change, { locate: (path) => path.replace(/^\.?\//, ''), keepsFileName: !canMove })
@@ -86,7 +87,7 @@ export function rename(request: Request, position: Position, newName: string): L
   }
 }
 
-/** A record is replaced whole. If the config is among them, its text has the other edits already. */
+/** The baseline, the review record and the config are replaced whole. The config's new text includes its link edits. */
 function listEdits(request: Request, { rewrites, records }: RenamePlan): Map<string, Lsp.TextEdit[]> {
   const replacements = records.map(({ file, after }): [string, Lsp.TextEdit[]] => {
     const lines = request.linesOf(file)

@@ -12,7 +12,7 @@ export interface Request extends Locator {
   configError: ContextiaError | undefined
   /** The document's name in the project. */
   file: string
-  /** Whether a name in the project is this document's. A symlink gives it more than one. */
+  /** Whether a project path leads to this document. With symlinks, several do. */
   isHere: (file: string) => boolean
   toPosition: (position: Lsp.Position) => Position
 }

@@ -11,7 +11,7 @@ import { overlayFiles } from '../workspace/overlay.ts'
 import type { Project } from '../workspace/project.ts'
 import { createSavingCompiler } from '../workspace/saving-compiler.ts'
 import { createWatcher } from '../workspace/watcher.ts'
-import { type Editor, isLeftBehind } from './documents.ts'
+import { type Editor, isTabOfDeletedFile } from './documents.ts'
 
 export interface Compiled {
   /** While the config is broken, the last valid one is used, or else the one on the disk. Nothing if that is broken too. */
@@ -66,7 +66,11 @@ export function openSession(root: string, { editor, onChange, warn, delegateWatc
     state = undefined
     onChange()
   }
-  const watcher = createWatcher(snapshot, { onChange: invalidate, warn, isWatchedElsewhere: (layout) => delegateWatching(root, layout) })
+  const watcher = createWatcher(snapshot, {
+    onChange: invalidate,
+    warn,
+    isWatchedElsewhere: (layout) => delegateWatching(root, layout),
+  })
   refreshDrift(root, invalidate)
 
   const mayRead = (file: string) =>
@@ -75,7 +79,9 @@ export function openSession(root: string, { editor, onChange, warn, delegateWatc
   function load(replacements: [string, Buffer | null][]): Project | ContextiaError {
     const open = [...editor.documents].flatMap(([path, document]): [string, Buffer][] => {
       const file = fromRoot(root, path)
-      return mayRead(file) && !isLeftBehind(editor, path, document) ? [[file, Buffer.from(document.getText())]] : []
+      return mayRead(file) && !isTabOfDeletedFile(editor, path, document)
+        ? [[file, Buffer.from(document.getText())]]
+        : []
     })
     overlay = overlayFiles(root, new Map([...open, ...replacements]), disk)
     try {

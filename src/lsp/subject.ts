@@ -13,7 +13,7 @@ export function findLink({ project, configError, isHere }: Request, position: Po
   return listWrittenLinks(project.graph).find(({ at }) => isAt(at, position) && isHere(at.file))
 }
 
-/** Nothing for Markdown that is neither an artifact nor linked. */
+/** The artifact or linked document that the request is about. Nothing for any other file. */
 export const findArtifact = ({ project, file, isHere }: Request): Artifact | undefined =>
   isMarkdown(file) ? project.graph.artifacts.find((artifact) => isHere(artifact.file)) : undefined
 

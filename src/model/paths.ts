@@ -3,7 +3,7 @@
 /** Whether a path leads out of the root. An absolute path does: one on another Windows drive has no relative form. */
 export const isOutside = (path: string): boolean => /^(\.\.(\/|$)|\/|[a-z]:\/)/i.test(path)
 
-export const isWithin = (path: string, folder: string): boolean => 
+export const isWithin = (path: string, folder: string): boolean =>
   path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/')
 
 /** The parent folder: `a/b/c.ts` and `a/b/c/` both give `a/b/`, and `c.ts` gives the empty string. */

@@ -6,20 +6,20 @@ import { getOrCreate, type Store } from '../model/maps.ts'
 
 export type CheckResults = [key: string, diagnostics: Diagnostic[]]
 
-/** `graphKey` stands for the artifacts, the annotations, the list of files and the config. */
+/** `graphKey` gives a digest of the artifacts, the annotations, the list of files and the config. */
 export function createCheckRunner(
   input: CheckInput,
   graphKey: () => string,
   cache: Store<string, CheckResults>,
 ): (check: Check, date: string | undefined) => Diagnostic[] {
-  /** What each input adds to a check's key. `null` if no key can stand for it, so that the check always runs. */
+  /** What each input adds to a check's key. `null` for one that has no digest: a check that reads it always runs. */
   const keys: Record<InputName, (date: string | undefined) => string | null> = {
     graph: graphKey,
     config: graphKey,
     nearMisses: graphKey,
     date: (date) => date ?? '',
     reviews: () => JSON.stringify([...input.reviews]),
-    // It only keeps what it has worked out from the others.
+    // The render cache holds only what follows from the other inputs.
     renderCache: () => '',
     tree: () => null,
   }

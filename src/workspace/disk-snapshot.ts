@@ -131,7 +131,9 @@ export function createDiskSnapshot(disk: Files): DiskSnapshot {
       infos.clear()
     },
     listKept: (path) =>
-      path === undefined ? listKeptBelow('') : [findKeptParent(path), ...listKeptBelow(path), ...listKeptBelow(`${path}/`)],
+      path === undefined
+        ? listKeptBelow('')
+        : [findKeptParent(path), ...listKeptBelow(path), ...listKeptBelow(`${path}/`)],
     dropIfChanged(path) {
       const listing = listings.get(path)
       if (listing) return !listing.isOutdated && (listing.isOutdated = !isSameOnDisk(path, listing))

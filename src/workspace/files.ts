@@ -1,4 +1,4 @@
-// All that the compiler knows of the file system, so that it can also run on text that is not on the disk.
+// The compiler's only access to the file system, so that it can also run on text that is not on the disk.
 import { readdirSync, readFileSync, type Stats } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { decode } from '../parse/encoding.ts'
@@ -15,7 +15,7 @@ export interface FolderEntry {
 export interface FileInfo {
   kind: 'file' | 'folder' | 'other'
   size: number
-  /** Changes with the content. Nothing if the next change might leave it as it is. */
+  /** Changes whenever the content does. Nothing for a file written so recently that a second write might not change it. */
   version: string | undefined
 }
 
@@ -46,8 +46,9 @@ export function diskFiles(root: string): Files {
 }
 
 /**
- * A tool can put a file's size and modification time back, but not its change time. That comes from a clock which ticks
+ * A tool can restore a file's size and modification time, but not its change time. That comes from a clock which ticks
  * every few milliseconds, or in whole seconds on some file systems, so a second write within one tick would not show.
+ * A file therefore has no version until a tick has passed. The lengths of a tick here are guesses on the safe side.
  *
  * @spec SPEC-FRESH#versions
  */

@@ -7,10 +7,10 @@ import { type Files, readText } from './files.ts'
 /** The `.gitignore` files that apply within a folder, the nearest first. */
 export type Gitignores = { folder: string; rules: Ignore }[]
 
-// Letter case counts on every system, so that all list the same files.
+// Patterns are case-sensitive on every system, so that Linux, macOS and Windows list the same files.
 const createRules = (): Ignore => ignore()({ ignorecase: false, allowRelativePaths: true })
 
-/** A folder's path ends in `/`. */
+/** The nearest file with a matching pattern decides. `path` ends in `/` if it is a folder. */
 export function isIgnored(gitignores: Gitignores, path: string): boolean {
   for (const { folder, rules } of gitignores) {
     const { ignored, unignored } = rules.test(path.slice(folder.length))
@@ -19,12 +19,13 @@ export function isIgnored(gitignores: Gitignores, path: string): boolean {
   return false
 }
 
-/** What applies within a folder that is not ignored. `own` is the text of its `.gitignore`. */
+/** The rules within a folder that is not ignored, given those around it. `own` is the text of its `.gitignore`. */
 export function enterFolder(outer: Gitignores, path: string, own: string | undefined): Gitignores {
   const inherited = outer.map(({ folder, rules }, index) => {
     const within = path.slice(folder.length)
     if (index === 0 || !rules.ignores(within)) return { folder, rules }
-    // A nearer file has un-ignored this folder, so the outer one must not ignore the files in it.
+    // This file ignores the folder, and a nearer one has un-ignored it. `ignore` 7.0 would still ignore all below it,
+    // since it tests a path's parents first (`_t` in its index.js). So the folder is un-ignored here too.
     return {
       folder,
       rules: createRules()
@@ -42,8 +43,8 @@ export interface OuterGitignores {
 }
 
 /**
- * The `.gitignore` files from git's top level down to the root's parent. None count if they ignore the root itself:
- * such a project is no part of that repository.
+ * The `.gitignore` files from git's top level down to the root's parent. If they ignore the root itself, none
+ * of them applies: such a project is no part of that repository.
  */
 export function readOuterGitignores(files: Files): OuterGitignores {
   const none = { base: '', rules: [] }
@@ -61,7 +62,7 @@ export function readOuterGitignores(files: Files): OuterGitignores {
   return outer
 }
 
-/** For one path from the root, which need not exist. A folder's ends in `/`. */
+/** Whether git ignores one root-relative path, which need not exist. It ends in `/` if it is a folder. */
 export function isGitIgnored(files: Files, path: string): boolean {
   const { base, rules: outer } = readOuterGitignores(files)
   let rules = enterFolder(outer, base, readText(files, '.gitignore'))

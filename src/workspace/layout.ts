@@ -135,7 +135,8 @@ function layOut(files: Files, config: Config, earlier: Layout | undefined, chang
   const presetFiles = listPresetFiles(recorded, config.sources, { ...list, folders: sourceFolders })
 
   // What other stages derive from the list of files is kept for as long as that is the very same array.
-  const hasSameFiles = earlier?.files.length === list.files.length && earlier.files.every((file, index) => file === list.files[index])
+  const hasSameFiles =
+    earlier?.files.length === list.files.length && earlier.files.every((file, index) => file === list.files[index])
   if (hasSameFiles) list.files = earlier.files
 
   const { sourcePaths } = config

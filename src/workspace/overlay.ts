@@ -41,9 +41,7 @@ export function overlayFiles(root: string, contents: Map<string, Buffer | null>,
       const bytes = contents.get(path)
       if (bytes === null) return undefined
       if (bytes) return { kind: 'file', size: bytes.length, version: digest(bytes) }
-      return folderNames.has(path)
-        ? { kind: 'folder', size: 0, version: undefined }
-        : base?.info(path)
+      return folderNames.has(path) ? { kind: 'folder', size: 0, version: undefined } : base?.info(path)
     },
     resolve: (path) => base?.resolve(path) ?? path,
   }

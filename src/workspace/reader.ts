@@ -18,7 +18,7 @@ export interface ReadRequest {
   info?: FileInfo | undefined
 }
 
-/** `parse` gets nothing for a binary file. */
+/** Reads a file and parses its text. For a binary file, `parse` is given `undefined`. */
 export type Reader = <T>(request: ReadRequest, parse: (text: string | undefined) => T) => ReadResult<T>
 
 /** Keeps what `parse` gave for each file in `store`, and reads a file again only if its version has changed. */

@@ -1,4 +1,5 @@
-// Reads from source files what implicit links are made of, and their tests. Nothing is read until it is asked for.
+// Reads what implicit links need from source files (citations in comments, declared names), and the tests in them.
+// A file is read only when it is asked for.
 import type { SourceReader } from '../graph/implicit-links.ts'
 import type { Config } from '../model/config.ts'
 import { LIMITS } from '../model/limits.ts'

@@ -8,14 +8,15 @@ import { checkDeadline } from './deadline.ts'
 import { fromRoot } from './disk.ts'
 import type { Files, FolderEntry } from './files.ts'
 
-/** Chooses which of a folder's entries count. The folders among them are entered. */
+/** Gives the entries of a folder that are to be kept. The walk enters the folders among them. */
 export type EntryFilter = (folder: string, entries: FolderEntry[]) => FolderEntry[]
 
 /** The plain files below a folder, in no fixed order. Symlinks are not followed. */
 export function walk(files: Files, start: string, filter: EntryFilter, diagnostics: Diagnostic[] = []): string[] {
   const cwd = resolve(files.root, start)
 
-  // fast-glob knows no .gitignore, but it never enters a folder that its `readdirSync` leaves out.
+  // fast-glob reads no .gitignore, but it lists each folder with the `readdirSync` of its `fs` option, and so never enters
+  // a folder that is left out here (fast-glob 3.3: "fs" in its README, and providers/sync.js of @nodelib/fs.scandir).
   function readFolder(path: string): FolderEntry[] {
     checkDeadline()
     const inner = fromRoot(cwd, path)
@@ -36,7 +37,7 @@ export function walk(files: Files, start: string, filter: EntryFilter, diagnosti
     .map((file) => start + file)
 }
 
-/** Every file below a folder, whatever git ignores. `into` gets the folders that were entered. */
+/** The files below a folder, also those that git ignores. The folders that were entered are added to `into`. */
 export function listBelow(
   files: Files,
   start: string,

@@ -41,7 +41,9 @@ export function planWatches(layout: Layout): WatchPlan {
   const hasGaps = layout.folders.some((folder) => !listed.has(parentOf(folder)))
   const isUnderRootWatch = (folder: string) =>
     (!hasGaps && listed.has(folder)) || (!isOutside(folder) && isWalked(folder))
-  const others = [...(hasGaps ? layout.folders : []), ...layout.sourceFolders].filter((folder) => !isUnderRootWatch(folder))
+  const others = [...(hasGaps ? layout.folders : []), ...layout.sourceFolders].filter(
+    (folder) => !isUnderRootWatch(folder),
+  )
   const actual = lazy(() => new Set(layout.actual.values()))
   return {
     isUnderRootWatch,

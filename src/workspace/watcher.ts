@@ -121,7 +121,10 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
     const key = [...otherFolders, ...outerGitignores].join('\0')
     if (key === others.key) return
     for (const watcher of others.watchers) void watcher.close()
-    const watchers = [...(otherFolders.length > 0 ? [watchFolders(otherFolders)] : []), ...outerGitignores.map(watchFile)]
+    const watchers = [
+      ...(otherFolders.length > 0 ? [watchFolders(otherFolders)] : []),
+      ...outerGitignores.map(watchFile),
+    ]
     others = { key, watchers }
   }
 

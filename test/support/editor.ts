@@ -17,8 +17,14 @@ const CAPABILITIES = {
 }
 
 /** Files are named from `root`. In a text, `‸` marks the cursor. */
-export async function openEditor(root, { folders = [''], capabilities = CAPABILITIES, initializationOptions, nodeFlags = [] } = {}) {
-  const child = spawn(process.execPath, [...nodeFlags, BIN, 'lsp', '--stdio'], { env: ENV, stdio: ['pipe', 'pipe', 'inherit'] })
+export async function openEditor(
+  root,
+  { folders = [''], capabilities = CAPABILITIES, initializationOptions, nodeFlags = [] } = {},
+) {
+  const child = spawn(process.execPath, [...nodeFlags, BIN, 'lsp', '--stdio'], {
+    env: ENV,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
   const exited = new Promise((resolve) => child.on('exit', resolve))
   onTestFinished(() => child.kill() && exited)
   const connection = createProtocolConnection(child.stdout, child.stdin)
@@ -36,7 +42,10 @@ export async function openEditor(root, { folders = [''], capabilities = CAPABILI
     published.set(fileOf(uri), diagnostics),
   )
   const [registered, warnings] = [[], []]
-  connection.onRequest('client/registerCapability', ({ registrations }) => void registered.push(...registrations.map(({ method }) => method)))
+  connection.onRequest(
+    'client/registerCapability',
+    ({ registrations }) => void registered.push(...registrations.map(({ method }) => method)),
+  )
   connection.onRequest('window/showMessageRequest', ({ message }) => void warnings.push(message))
   connection.listen()
   await request('initialize', {

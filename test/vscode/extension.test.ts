@@ -1,7 +1,17 @@
-import { cpSync, rmSync } from 'node:fs'
+import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { commit, git, linkPackages, makeProject, makeRepository, readFile, REPO, spec } from '../support/project.ts'
+import {
+  commit,
+  git,
+  linkPackages,
+  makeProject,
+  makeRepository,
+  readFile,
+  REPO,
+  spec,
+  writeFiles,
+} from '../support/project.ts'
 import { openWindow } from './support/code-server.ts'
 
 const FINES = '.contextia/system/specs/SPEC-FINES.md'
@@ -48,6 +58,21 @@ test('a checkout that deletes or moves a spec counts, though its tab is open', a
 
   git(root, 'checkout', 'moved')
   await expect.poll(editor.errors).toBe(0)
+})
+
+test('VS Code reports the changes in a project of many folders', async () => {
+  const root = linkPackages(makeProject(LIBRARY))
+  for (let index = 0; index < 1000; index++) mkdirSync(join(root, `many/${index}`), { recursive: true })
+  const { editor } = await openLibrary(root)
+  // The server compares the project with the disk a second after a compile. After that, only an event tells it of a change.
+  async function change(make, errors) {
+    await editor.page.waitForTimeout(4000)
+    make()
+    await expect.poll(editor.errors).toBe(errors)
+  }
+  await change(() => writeFiles(root, { 'many/7/new/deep/a.py': '# @spec GONE-1\n' }), KNOWN_ERRORS + 1)
+  await change(() => writeFiles(root, { 'many/7/new/deep/a.py': '# @spec GONE-1, GONE-2\n' }), KNOWN_ERRORS + 2)
+  await change(() => renameSync(join(root, 'many/7'), join(root, 'node_modules/7')), KNOWN_ERRORS)
 })
 
 describe('the package', () => {
