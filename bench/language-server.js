@@ -88,28 +88,34 @@ export async function startLanguageServer(project, { watchesFiles = false } = {}
     return { ms: performance.now() - start }
   }
 
-  const folders = []
+  function report(path, type) {
+    if (!watchesFiles) return
+    connection.sendNotification('workspace/didChangeWatchedFiles', {
+      changes: [{ uri: pathToFileURL(path).href, type }],
+    })
+  }
+
   /** Times a new folder until the compile that follows it; or with a file in it, until that file's diagnostic. */
   async function makeFolder({ withFile }) {
     const target = `MADE-${++version}`
     const folder = join(project.root, 'src', target.toLowerCase())
-    folders.push(folder)
     const done = withFile ? waitForDiagnostic(target) : nextCompile()
     const start = performance.now()
     mkdirSync(folder)
     if (withFile) writeFileSync(join(folder, 'new.ts'), `// @spec ${target}\n`)
-    if (watchesFiles) {
-      const changes = [{ uri: pathToFileURL(folder).href, type: FileChangeType.Created }]
-      connection.sendNotification('workspace/didChangeWatchedFiles', { changes })
-    }
+    report(folder, FileChangeType.Created)
     await done
-    return { ms: performance.now() - start }
+    const ms = performance.now() - start
+    // Its dead link would fail the `check` that this is compared with.
+    rmSync(folder, { recursive: true })
+    report(folder, FileChangeType.Deleted)
+    await nextCompile()
+    return { ms }
   }
 
   async function stop() {
     child.kill()
     await once(child, 'exit')
-    for (const folder of folders) rmSync(folder, { recursive: true })
   }
 
   const measureHeap = () => new Promise((resolve) => child.once('message', resolve).send('heap'))

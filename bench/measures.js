@@ -97,7 +97,7 @@ export const MEASURES = {
     const baseline = cold(check, large())
     for (const watchesFiles of [false, true]) {
       const label = `large project, language server with ${watchesFiles ? "the editor's" : 'its own'} watcher`
-      const start = { label: `${label}, start`, run: () => timeLanguageServerStart(large(), { watchesFiles }) }
+      const start = { label: `${label}, warm start`, run: () => timeLanguageServerStart(large(), { watchesFiles }) }
       yield await compare(start, baseline)
       const server = await startLanguageServer(large(), { watchesFiles })
       try {

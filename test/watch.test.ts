@@ -165,7 +165,7 @@ test.each(['dist/context', 'agents/context'])('writing to %s starts no loop', as
       .current()
       .graph.artifacts.find(({ id }) => id === 'SPEC-2')
       .body.trim()
-  build.workspace.watch(() => compiled.push(textOf()))
+  onTestFinished(build.workspace.watch(() => compiled.push(textOf())))
   build.watch(() => undefined)
   await build.write()
   async function save(text) {

@@ -25,8 +25,17 @@ export interface Layout extends FileList {
   states: Map<string, string | null>
 }
 
-/** A layout as JSON. Nearly all files are code, so naming the others halves its size. */
+type LayoutConfig = Pick<Config, 'ignorePatterns' | 'sources' | 'sourcePaths' | 'commentSyntax' | 'prefix'>
+
+interface KeyedLayout {
+  /** A digest of the root and the `LayoutConfig`. */
+  key: string
+  layout: Layout
+}
+
+/** A layout as JSON. Nearly all files are code, so it lists those that are not. */
 type Stored = Omit<Layout, 'actual' | 'states' | 'codeFiles'> & {
+  key: string
   actual: [string, string][]
   states: [string, string | null][]
   /** Positions in `files`. */
@@ -39,7 +48,7 @@ const isFolderPath = (path: string): boolean => path === '' || path.endsWith('/'
 function stateOf(files: Files, path: string): string | null {
   checkDeadline()
   try {
-    if (isFolderPath(path)) return digestFolder(path, files.list(path))
+    if (isFolderPath(path)) return describeFolder(path, files.list(path))
   } catch {
     return null
   }
@@ -49,30 +58,43 @@ function stateOf(files: Files, path: string): string | null {
   return info ? (info.version ?? null) : 'missing'
 }
 
+/** Each name follows a slash and a letter for its kind: folder, file, or link and the like. */
+function joinNames(entries: FolderEntry[]): string {
+  let names = 'entries'
+  for (const entry of entries) names += `/${entry.isDirectory() ? 'd' : entry.isFile() ? 'f' : 'l'}${entry.name}`
+  return names
+}
+
 /** While a watcher runs, a folder that has not changed gives the very same array of entries each time. */
-const digestEntries = memoizeWeakly((entries: FolderEntry[]) =>
-  digest(entries.map((entry) => entry.name + (entry.isDirectory() ? '/' : entry.isFile() ? '' : '@')).join('\0')),
-)
+const digestNames = memoizeWeakly((entries: FolderEntry[]) => digest(joinNames(entries)))
+
+/** A guess. Most folders are this small, and comparing their names is quicker than hashing them. */
+const MAX_UNHASHED_ENTRIES = 4
 
 const isMadeByBuild = (entry: FolderEntry): boolean => entry.isDirectory() && /^(dist|node_modules)$/.test(entry.name)
 
 /** Leaves out the folders that a build adds to the root, or the first build would outdate its own layout. */
-const digestFolder = (folder: string, entries: FolderEntry[]): string =>
-  digestEntries(folder === '' ? entries.filter((entry) => !isMadeByBuild(entry)) : entries)
+function describeFolder(folder: string, all: FolderEntry[]): string {
+  const entries = folder === '' ? all.filter((entry) => !isMadeByBuild(entry)) : all
+  return entries.length > MAX_UNHASHED_ENTRIES ? digestNames(entries) : joinNames(entries)
+}
 
 /**
  * Gives the function that lays out a project. Applying the ignore rules to every file is most of that work. So it starts
  * from the last layout, of this process or another, and lists only the folders in which something has changed.
  */
-export function createLayoutReader(files: Files, cache: Store<string, unknown>): (config: Config) => Layout {
-  let last: { key: string; layout: Layout } | undefined
+export function createLayoutReader(files: Files, cache: Store<string, unknown>): (config: LayoutConfig) => Layout {
+  let last: KeyedLayout | undefined
 
-  return (config) => {
+  return ({ ignorePatterns, sources, sourcePaths, commentSyntax, prefix }) => {
+    const config = { ignorePatterns, sources, sourcePaths, commentSyntax, prefix }
     const key = digest(JSON.stringify([files.root, config]))
-    const earlier = last?.key === key ? last.layout : restore(cache.get(key) as Stored | undefined)
+    // Only the latest layout is stored. Otherwise each keystroke in the config could add megabytes to the cache.
+    last ??= restore(cache.get('latest') as Stored | undefined)
+    const earlier = last?.key === key ? last.layout : undefined
     const changed = earlier ? listChangedPaths(files, earlier) : []
     const layout = earlier && changed.length === 0 ? earlier : layOut(files, config, earlier, changed)
-    if (layout !== earlier) cache.set(key, toStored(layout))
+    if (layout !== earlier) cache.set('latest', toStored(key, layout))
     last = { key, layout }
     return layout
   }
@@ -85,20 +107,20 @@ function listChangedPaths(files: Files, { states }: Layout): string[] {
   return [...changed, ...gitignores.filter((file) => !states.has(file) && files.info(file))]
 }
 
-function toStored({ actual, states, codeFiles, ...rest }: Layout): Stored {
+function toStored(key: string, { actual, states, codeFiles, ...rest }: Layout): Stored {
   const nonCodeFiles: number[] = []
   // Both lists are in the same order.
   for (const [index, file] of rest.files.entries())
     if (codeFiles[index - nonCodeFiles.length] !== file) nonCodeFiles.push(index)
-  return { ...rest, actual: [...actual], states: [...states], nonCodeFiles }
+  return { ...rest, key, actual: [...actual], states: [...states], nonCodeFiles }
 }
 
-function restore(stored: Stored | undefined): Layout | undefined {
+function restore(stored: Stored | undefined): KeyedLayout | undefined {
   if (!stored) return undefined
-  const { actual, states, nonCodeFiles, ...rest } = stored
+  const { key, actual, states, nonCodeFiles, ...rest } = stored
   const nonCode = new Set(nonCodeFiles)
   const codeFiles = rest.files.filter((_, index) => !nonCode.has(index))
-  return { ...rest, actual: new Map(actual), states: new Map(states), codeFiles }
+  return { key, layout: { ...rest, actual: new Map(actual), states: new Map(states), codeFiles } }
 }
 
 /** The same files, noting in `states` each path that is looked at. */
@@ -116,7 +138,7 @@ function recordStates(files: Files, states: Layout['states']): Files {
       // This is what remains if the folder can't be read.
       states.set(folder, null)
       const entries = files.list(folder)
-      states.set(folder, digestFolder(folder, entries))
+      states.set(folder, describeFolder(folder, entries))
       return entries
     },
     info: recording(files.info),
@@ -124,7 +146,7 @@ function recordStates(files: Files, states: Layout['states']): Files {
   }
 }
 
-function layOut(files: Files, config: Config, earlier: Layout | undefined, changed: string[]): Layout {
+function layOut(files: Files, config: LayoutConfig, earlier: Layout | undefined, changed: string[]): Layout {
   const states: Layout['states'] = new Map()
   const recorded = recordStates(files, states)
   const reuse = earlier && planListReuse(earlier, changed)
