@@ -1,4 +1,5 @@
-// Fits the chosen artifacts to a bundle's budget. The numbered steps are those under "Fitting" in docs/reference/output.md.
+// Fits the chosen artifacts to a bundle's budget. The steps are numbered as under "Fitting" in
+// docs/reference/output.md.
 import { spansOf } from '../model/spans.ts'
 import { closingSize, nameOmitted } from './closing-line.ts'
 import { holds, leadOf, OMITTED, renderItem } from './item.ts'
