@@ -1,5 +1,6 @@
 import { ContextiaError } from '../model/error.ts'
 import { type CompilerOptions, createCompiler } from './compiler.ts'
+import { createDiskSnapshot } from './disk-snapshot.ts'
 import { diskFiles } from './files.ts'
 import type { Project } from './project.ts'
 import { createReadLog } from './read-log.ts'
@@ -24,7 +25,8 @@ export interface Workspace {
 
 /** With `createSavingCompiler` as `create`, the caches are saved without a call of `saveCache`. */
 export function openWorkspace(root: string, options: CompilerOptions = {}, create = createCompiler): Workspace {
-  const reads = createReadLog(diskFiles(root))
+  const snapshot = createDiskSnapshot(diskFiles(root))
+  const reads = createReadLog(snapshot.files)
   const compiler = create(root, { ...options, files: reads.files })
   const listeners = new Set<() => void>()
   const warn = (message: string) => console.warn(`contextia: ${message}`)
@@ -65,11 +67,19 @@ export function openWorkspace(root: string, options: CompilerOptions = {}, creat
 
   const current = () => state ?? load()
   return {
-    ...{ root, load, current, warn },
-    refresh: () => (state && !reads.hasChanged() ? state : load()),
+    ...{ root, current, warn },
+    load() {
+      // A bundler may know of a change that the watcher has yet to report.
+      snapshot.clear()
+      return load()
+    },
+    refresh() {
+      snapshot.clear()
+      return state && !reads.hasChanged() ? state : load()
+    },
     watch(listener) {
       listeners.add(listener)
-      watcher ??= createWatcher(root, onChange, warn)
+      watcher ??= createWatcher(snapshot, { onChange, warn })
       follow(current())
       return () => {
         listeners.delete(listener)
