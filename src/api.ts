@@ -3,8 +3,8 @@ import { type PublicDiagnostic, toPublicDiagnostic } from './checks/checks.ts'
 import { withManifest } from './emit/manifest.ts'
 import { type ContextIndex, INDEX_FILE } from './model/output.ts'
 import { createCompiler } from './workspace/compiler.ts'
-import { requireRecords } from './workspace/records.ts'
-import { resolveRoot } from './workspace/root.ts'
+import { requireRecords } from './workspace/records/records.ts'
+import { resolveRoot } from './workspace/files/root.ts'
 
 export type { ContextIndex, PublicDiagnostic as Diagnostic }
 

@@ -1,4 +1,4 @@
-import { withContextia } from './plugin/next.ts'
+import { withContextia } from './plugin/next/next.ts'
 
 // A `next.config.ts` is compiled to CommonJS, where a named import is a property of this.
 const commonJs = Object.assign(withContextia, { withContextia })

@@ -5,7 +5,7 @@ import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { applyRename, planRename } from '../src/features/rename/plan.ts'
 import { createCompiler } from '../src/workspace/compiler.ts'
-import { takeTurn } from '../src/workspace/turns.ts'
+import { takeTurn } from '../src/workspace/writing/turns.ts'
 import { start } from './support/bundlers.ts'
 import { withFault } from './support/fault.ts'
 import {

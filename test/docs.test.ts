@@ -7,7 +7,7 @@ import { describe, expect, it } from 'vitest'
 import { RULES } from '../src/checks/checks.ts'
 import { FIELDS, TYPE_FIELDS } from '../src/parse/fields.ts'
 import { PRESETS } from '../src/sources/presets.ts'
-import { FOREIGN_SETTINGS, parseConfig, SETTINGS } from '../src/workspace/config.ts'
+import { FOREIGN_SETTINGS, parseConfig, SETTINGS } from '../src/workspace/config/config.ts'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
 const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })

@@ -3,7 +3,7 @@ import { cpSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { measureCoverage } from '../src/features/coverage/coverage.ts'
-import { readTestRun } from '../src/features/test-run.ts'
+import { readTestRun } from '../src/features/coverage/test-run.ts'
 import { openWorkspace } from '../src/workspace/workspace.ts'
 import {
   brief,

@@ -1,4 +1,4 @@
-import type { ResultLimit } from '../features/result-limit.ts'
+import type { ResultLimit } from '../features/context/result-limit.ts'
 import type { Agent } from '../model/config.ts'
 import type { AgentFormat } from './agent.ts'
 import { agentsMd } from './agents-md.ts'

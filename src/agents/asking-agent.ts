@@ -1,5 +1,5 @@
 // Adapts a live answer to the agent that asks, which is recognised by its shell or its MCP client.
-import type { Subject } from '../features/lookup.ts'
+import type { Subject } from '../features/lookup/lookup.ts'
 import { governorsOfAll } from '../graph/governors.ts'
 import { listSome, oneLine } from '../model/wording.ts'
 import type { Project } from '../workspace/project.ts'

@@ -2,7 +2,7 @@
 // (docs/reference/agent-files.md).
 import type { TomlError } from 'smol-toml'
 import { toml } from '../model/libraries.ts'
-import { EditRefusal, lineEndOf } from '../workspace/edits.ts'
+import { EditRefusal, lineEndOf } from '../workspace/writing/edits.ts'
 import type { AgentFormat } from './agent.ts'
 import { CLAUDE_HOOK } from './hook/dialect.ts'
 import { toPatchCalls } from './hook/patch.ts'

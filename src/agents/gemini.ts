@@ -1,7 +1,7 @@
 // Google's Gemini CLI. Its behaviour is described as of version 0.72.0, which `npm run test:agents` runs
 // (docs/reference/agent-files.md).
 import { resolve } from 'node:path'
-import { readBytesIfThere } from '../workspace/disk.ts'
+import { readBytesIfThere } from '../workspace/files/disk.ts'
 import type { AgentFormat } from './agent.ts'
 import type { HookInput } from './hook/input.ts'
 import { HOOK_SECONDS, hooksFile } from './init/settings-file.ts'

@@ -1,7 +1,7 @@
 // OpenCode. It has plugins instead of hooks, so `init` writes one that passes its events to the hook. Its behaviour is
 // described as of version 1.19.5, which `npm run test:agents` runs (docs/reference/agent-files.md).
 import { resolve } from 'node:path'
-import { lineEndOf } from '../workspace/edits.ts'
+import { lineEndOf } from '../workspace/writing/edits.ts'
 import type { AgentFormat } from './agent.ts'
 import { toPatchCalls } from './hook/patch.ts'
 import type { Launcher } from './init/launcher.ts'

@@ -2,7 +2,7 @@
 import { summarize } from '../checks/baseline.ts'
 import { listSome, oneLine, plural } from '../model/wording.ts'
 import { describeCounts } from '../reporters/terminal.ts'
-import { isGitIgnored } from '../workspace/gitignore.ts'
+import { isGitIgnored } from '../workspace/listing/gitignore.ts'
 import type { Project } from '../workspace/project.ts'
 import { type Conflict, isChange, type Step } from './steps.ts'
 

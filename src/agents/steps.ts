@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import { describeError, errorCode } from '../model/error.ts'
 import { isOutside } from '../model/paths.ts'
 import { normalizeText } from '../parse/encoding.ts'
-import { fromRoot, realPath, statIfThere } from '../workspace/disk.ts'
+import { fromRoot, realPath, statIfThere } from '../workspace/files/disk.ts'
 import {
   applyChange,
   ConcurrentChange,
@@ -12,7 +12,7 @@ import {
   type FileChange,
   type FileEdit,
   planChange,
-} from '../workspace/edits.ts'
+} from '../workspace/writing/edits.ts'
 
 /** A file that was left alone, and why. */
 export interface Conflict {

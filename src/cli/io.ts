@@ -1,16 +1,16 @@
 // What every command shares: its root, its paths and its output.
 import { isAbsolute, resolve } from 'node:path'
 import { findShellLimit } from '../agents/agents.ts'
-import type { ResultLimit } from '../features/result-limit.ts'
+import type { ResultLimit } from '../features/context/result-limit.ts'
 import { isOutside } from '../model/paths.ts'
 import { printable } from '../model/wording.ts'
 import { colorsFor } from '../reporters/terminal.ts'
 import type { Compiler, CompilerOptions } from '../workspace/compiler.ts'
-import { fromRoot, realPath } from '../workspace/disk.ts'
+import { fromRoot, realPath } from '../workspace/files/disk.ts'
 import type { Project } from '../workspace/project.ts'
-import { resolveRoot } from '../workspace/root.ts'
+import { resolveRoot } from '../workspace/files/root.ts'
 import { createSavingCompiler } from '../workspace/saving-compiler.ts'
-import { takeTurn } from '../workspace/turns.ts'
+import { takeTurn } from '../workspace/writing/turns.ts'
 import { withProgress } from './progress.ts'
 
 export interface CommonFlags {

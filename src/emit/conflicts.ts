@@ -5,8 +5,8 @@ import { CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import { ContextiaError } from '../model/error.ts'
 import { lazy } from '../model/maps.ts'
 import { foldersAbove, isOutside } from '../model/paths.ts'
-import { fromRoot, realPath, statIfThere } from '../workspace/disk.ts'
-import { diskFiles, type FolderEntry } from '../workspace/files.ts'
+import { fromRoot, realPath, statIfThere } from '../workspace/files/disk.ts'
+import { diskFiles, type FolderEntry } from '../workspace/files/files.ts'
 
 /** Makes a root-relative or absolute folder absolute, and refuses one where writing would do harm. */
 export function resolveOutDir(root: string, outDir: string): string {

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { INDEX_FILE } from '../model/output.ts'
-import { fromRoot, readIfThere, statIfThere } from '../workspace/disk.ts'
-import { localFolder } from '../workspace/own-folders.ts'
-import { makeFolder, writeOwnFile } from '../workspace/ownership.ts'
+import { fromRoot, readIfThere, statIfThere } from '../workspace/files/disk.ts'
+import { localFolder } from '../workspace/caches/own-folders.ts'
+import { makeFolder, writeOwnFile } from '../workspace/writing/ownership.ts'
 
 function locateNote(root: string): string | undefined {
   const folder = localFolder(root)

@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { digest } from '../model/digest.ts'
 import { lockfile } from '../model/libraries.ts'
-import { fromRoot, realPath } from '../workspace/disk.ts'
-import { findSharedFolder } from '../workspace/own-folders.ts'
+import { fromRoot, realPath } from '../workspace/files/disk.ts'
+import { findSharedFolder } from '../workspace/caches/own-folders.ts'
 
 /**
  * A holder renews its lock while it lives. One that is older than this was left by a process that was killed. This is

@@ -1,6 +1,6 @@
 // The two files that list the others.
 import { type Content, MANIFEST_FILE, STAGING_NAME } from '../model/output.ts'
-import { GENERATOR, NPM_IGNORE_FILE, NPM_IGNORE_HEAD } from '../workspace/output-files.ts'
+import { GENERATOR, NPM_IGNORE_FILE, NPM_IGNORE_HEAD } from '../workspace/listing/output-files.ts'
 
 export const printManifest = (names: string[]): string =>
   `${JSON.stringify({ format: 1, generator: GENERATOR, files: names }, null, 1)}\n`

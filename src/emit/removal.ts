@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { MANIFEST_FILE } from '../model/output.ts'
-import { fromRoot, removeEmptyFolders } from '../workspace/disk.ts'
-import { diskFiles } from '../workspace/files.ts'
-import { listOwnFiles } from '../workspace/output-files.ts'
+import { fromRoot, removeEmptyFolders } from '../workspace/files/disk.ts'
+import { diskFiles } from '../workspace/files/files.ts'
+import { listOwnFiles } from '../workspace/listing/output-files.ts'
 
 /** Removes what a build wrote to a folder, and the folders below the root that this leaves empty. Tells whether there was any. */
 export function removeOutput(root: string, outDir: string): boolean {

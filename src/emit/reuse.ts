@@ -7,8 +7,8 @@ import { digest } from '../model/digest.ts'
 import { errorCode } from '../model/error.ts'
 import type { Content } from '../model/output.ts'
 import { foldersAbove } from '../model/paths.ts'
-import { realPath } from '../workspace/disk.ts'
-import { findSharedFolder } from '../workspace/own-folders.ts'
+import { realPath } from '../workspace/files/disk.ts'
+import { findSharedFolder } from '../workspace/caches/own-folders.ts'
 
 const BUNDLE_FOLDERS = ['paths', 'tasks']
 

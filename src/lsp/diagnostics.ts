@@ -10,7 +10,7 @@ import { type Diagnostic, formatPlace, placeIn, rangeIn } from '../model/diagnos
 import type { ContextiaError } from '../model/error.ts'
 import { append, getOrCreate, lazy } from '../model/maps.ts'
 import { toDiagnostics } from '../reporters/drift.ts'
-import { fromRoot } from '../workspace/disk.ts'
+import { fromRoot } from '../workspace/files/disk.ts'
 import type { Project } from '../workspace/project.ts'
 import { createLocator, type Editor, type Locator } from './documents.ts'
 import type { Compiled, Session } from './session.ts'

@@ -8,8 +8,8 @@ import { getOrCreate } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
 import { decodeExactly, detectEncoding, normalizeText } from '../parse/encoding.ts'
 import { offsetIn } from '../parse/text-edits.ts'
-import { fromRoot, realPath, statIfThere } from '../workspace/disk.ts'
-import { readBytes } from '../workspace/edits.ts'
+import { fromRoot, realPath, statIfThere } from '../workspace/files/disk.ts'
+import { readBytes } from '../workspace/writing/edits.ts'
 import type { Project } from '../workspace/project.ts'
 
 export interface Editor {

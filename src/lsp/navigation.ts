@@ -1,7 +1,7 @@
 // Hover, definition, references and code lenses.
 import type * as Lsp from 'vscode-languageserver'
 import { rangeOfId } from '../checks/check.ts'
-import { show } from '../features/show.ts'
+import { show } from '../features/lookup/show.ts'
 import { toEdge } from '../graph/annotation-index.ts'
 import type { Edge } from '../graph/graph.ts'
 import { listWrittenLinks, type WrittenLink } from '../graph/written-links.ts'

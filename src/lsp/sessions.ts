@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path'
 import { CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
-import { fromRoot, statIfThere } from '../workspace/disk.ts'
+import { fromRoot, statIfThere } from '../workspace/files/disk.ts'
 import type { Project } from '../workspace/project.ts'
-import { findRoot } from '../workspace/root.ts'
+import { findRoot } from '../workspace/files/root.ts'
 import { openSession, type Session, type SessionHost } from './session.ts'
 
 export interface Sessions {

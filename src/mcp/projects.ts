@@ -12,7 +12,7 @@ import {
 } from '@modelcontextprotocol/server'
 import { refreshDrift } from '../features/drift/refresh.ts'
 import { getOrCreate } from '../model/maps.ts'
-import { createCheckoutFinder } from '../workspace/checkouts.ts'
+import { createCheckoutFinder } from '../workspace/files/checkouts.ts'
 import type { Compiler } from '../workspace/compiler.ts'
 import type { Project } from '../workspace/project.ts'
 import { createSavingCompiler } from '../workspace/saving-compiler.ts'

@@ -1,7 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/server'
 import { textOf } from '../bundle/bundle.ts'
-import { renderOverview } from '../features/overview.ts'
-import { show } from '../features/show.ts'
+import { renderOverview } from '../features/context/overview.ts'
+import { show } from '../features/lookup/show.ts'
 import { identityOf } from '../graph/graph.ts'
 import type { Project } from '../workspace/project.ts'
 

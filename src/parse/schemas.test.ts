@@ -7,7 +7,7 @@ import { RULES } from '../checks/checks.ts'
 import { ARTIFACT_TYPES } from '../model/artifact.ts'
 import { AGENTS } from '../model/config.ts'
 import { PRESETS } from '../sources/presets.ts'
-import { IGNORED_SETTINGS, SETTINGS } from '../workspace/config.ts'
+import { IGNORED_SETTINGS, SETTINGS } from '../workspace/config/config.ts'
 import { FIELDS, TYPE_FIELDS } from './fields.ts'
 
 const REPO = fileURLToPath(new URL('../..', import.meta.url))

@@ -2,17 +2,17 @@
 // Those runs share one compilation and one write, to a folder of the app's own.
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import type { BuildResult } from '../features/build-result.ts'
+import type { BuildResult } from '../features/build/build-result.ts'
 import { DEFAULT_OUT_DIR } from '../model/config.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
 import { describeFailure, describeSuccess } from '../reporters/build.ts'
 import { colorsFor } from '../reporters/terminal.ts'
-import { fromRoot, realPath } from '../workspace/disk.ts'
-import type { LoadedModule } from '../workspace/loaded-modules.ts'
+import { fromRoot, realPath } from '../workspace/files/disk.ts'
+import type { LoadedModule } from '../workspace/reading/loaded-modules.ts'
 import { createDevLog } from './dev-log.ts'
 import type { ResolvedOptions } from './options.ts'
-import { openBuild, type PluginBuild } from './plugin-build.ts'
+import { openBuild, type PluginBuild } from './thread/plugin-build.ts'
 
 export interface App {
   folder: string

@@ -1,5 +1,5 @@
 // A failed build as an error that prints as its message and nothing more.
-import type { BuildResult } from '../features/build-result.ts'
+import type { BuildResult } from '../features/build/build-result.ts'
 import { describeFailure } from '../reporters/build.ts'
 import { colorsFor } from '../reporters/terminal.ts'
 

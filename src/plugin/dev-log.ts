@@ -1,4 +1,4 @@
-import type { BuildResult } from '../features/build-result.ts'
+import type { BuildResult } from '../features/build/build-result.ts'
 import { describeFailure, describeSuccess } from '../reporters/build.ts'
 import { colorsFor } from '../reporters/terminal.ts'
 

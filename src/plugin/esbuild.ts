@@ -1,13 +1,13 @@
 // In esbuild, a plugin's `transform` would only ever see the file on disk, so `onLoad` names the modules instead.
 import { dirname, join, resolve } from 'node:path'
 import type { OnStartResult, PartialMessage, PluginBuild } from 'esbuild'
-import type { BuildResult } from '../features/build-result.ts'
+import type { BuildResult } from '../features/build/build-result.ts'
 import { formatPlace } from '../model/diagnostic.ts'
 import { describeSuccess, toBuildReport } from '../reporters/build.ts'
 import { describeRest, type DiagnosticGroup, headline } from '../reporters/terminal.ts'
-import { fromRoot } from '../workspace/disk.ts'
+import { fromRoot } from '../workspace/files/disk.ts'
 import type { ResolvedOptions } from './options.ts'
-import { openBuild } from './plugin-build.ts'
+import { openBuild } from './thread/plugin-build.ts'
 import { createRebuildSignal } from './rebuild-signal.ts'
 
 /** How long after a build the plugin starts to watch, if esbuild has not disposed of it by then. A guess. */

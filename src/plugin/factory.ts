@@ -4,8 +4,8 @@ import { ContextiaError } from '../model/error.ts'
 import { applyToEsbuild } from './esbuild.ts'
 import { isTurnedOff, type Options, type ResolvedOptions, resolveOptions } from './options.ts'
 import { createRollupPlugin } from './rollup.ts'
-import { createVitePlugins } from './vite.ts'
-import { applyToWebpack } from './webpack.ts'
+import { createVitePlugins } from './vite/vite.ts'
+import { applyToWebpack } from './webpack/webpack.ts'
 
 const name = 'contextia'
 

@@ -1,6 +1,6 @@
 import type { UnpluginOptions } from 'unplugin'
 import { TAGGED } from '../model/annotation.ts'
-import type { LoadedModule } from '../workspace/loaded-modules.ts'
+import type { LoadedModule } from '../workspace/reading/loaded-modules.ts'
 
 /**
  * The hook that feeds the compiler: it passes on each module that may hold a tag, as the bundler sees it, and changes

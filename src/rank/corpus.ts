@@ -6,7 +6,7 @@ import type { TermReader } from './terms.ts'
 export interface CorpusDocument {
   file: string
   type: ArtifactType
-  /** From 0 to 1: a spec counts more than a plan or an archived page. See standing.ts. */
+  /** From 0 to 1: a spec counts more than a plan or an archived page. See document-weights.ts. */
   weight: number
   /** May read the file from disk, so call it only for the few documents that a search has found. */
   read: () => Artifact

@@ -6,7 +6,7 @@ import { countEach } from './counts.ts'
 import type { FileProfile } from './file-profile.ts'
 import { type Evidence, weigh } from './link-scores.ts'
 import type { Corpus } from './corpus.ts'
-import { DOCUMENT_WEIGHT, linkWeightOf } from './standing.ts'
+import { DOCUMENT_WEIGHT, linkWeightOf } from './document-weights.ts'
 import { createTextMatcher } from './text-match.ts'
 
 const MAX_CANDIDATES = 20

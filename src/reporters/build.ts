@@ -1,9 +1,9 @@
 // A build's result as text.
 import { summarize } from '../checks/baseline.ts'
-import type { BuildResult } from '../features/build-result.ts'
+import type { BuildResult } from '../features/build/build-result.ts'
 import { formatPlace, placeIn, rangeIn } from '../model/diagnostic.ts'
 import { plural } from '../model/wording.ts'
-import { diskFiles } from '../workspace/files.ts'
+import { diskFiles } from '../workspace/files/files.ts'
 import { createFramer } from './frame.ts'
 import {
   adviseBaseline,

@@ -5,8 +5,8 @@ import { CONFIG_FILE } from '../model/config.ts'
 import { type Diagnostic, formatPlace, type Place, type Position, type Rule } from '../model/diagnostic.ts'
 import { VERSION } from '../model/version.ts'
 import { oneLine } from '../model/wording.ts'
-import { fromRoot } from '../workspace/disk.ts'
-import { findCheckoutTop } from '../workspace/root.ts'
+import { fromRoot } from '../workspace/files/disk.ts'
+import { findCheckoutTop } from '../workspace/files/root.ts'
 
 function createLocator(root: string): (file: string) => string {
   const top = findCheckoutTop(root) ?? root

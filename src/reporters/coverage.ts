@@ -1,6 +1,6 @@
 // Coverage and test results in a few words, for the terminal and for the report page.
 import type { CoverageFigures } from '../features/coverage/coverage.ts'
-import type { RunSummary, StrayResult } from '../features/test-run.ts'
+import type { RunSummary, StrayResult } from '../features/coverage/test-run.ts'
 import { groupBy } from '../model/maps.ts'
 import { OUTCOMES } from '../model/test.ts'
 import { listSome, oneLine, plural } from '../model/wording.ts'

@@ -14,7 +14,7 @@ import {
 import { groupBy, memoize } from '../model/maps.ts'
 import { type Commit, type DeadMention, MENTION_KINDS, type MentionKind } from '../model/mention.ts'
 import { listSome, oneLine, plural } from '../model/wording.ts'
-import { type Files, readText } from '../workspace/files.ts'
+import { type Files, readText } from '../workspace/files/files.ts'
 import { createFramer, type Framer } from './frame.ts'
 import { codeSpan } from './markdown.ts'
 import { type Colors, formatGroup, PLAIN } from './terminal.ts'

@@ -5,7 +5,7 @@ import { LIMITS } from '../model/limits.ts'
 import { getOrCreate } from '../model/maps.ts'
 import { isOutside } from '../model/paths.ts'
 import { oneLine } from '../model/wording.ts'
-import { type Files, readText } from '../workspace/files.ts'
+import { type Files, readText } from '../workspace/files/files.ts'
 
 /** Longer lines, as in minified code, are cut to this around the marked place. */
 const WIDTH = 100

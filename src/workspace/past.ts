@@ -9,7 +9,7 @@ import { type Base, requireBase } from './git/base.ts'
 import { filesChangedSince, movedFiles } from './git/changes.ts'
 import { readCommit } from './git/objects.ts'
 import { tryGit } from './git/run.ts'
-import { overlayFiles } from './overlay.ts'
+import { overlayFiles } from './files/overlay.ts'
 import type { Project } from './project.ts'
 
 export interface Past {

@@ -12,11 +12,11 @@ import type { Diagnostic } from '../model/diagnostic.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Scanner } from '../parse/annotations.ts'
 import type { CodeGraph } from '../rank/code-map.ts'
-import { type Files, readText } from './files.ts'
-import type { Layout } from './layout.ts'
-import type { OutputFiles } from './output-cache.ts'
-import type { OutputSummaries } from './output-summary.ts'
-import type { Records } from './records.ts'
+import { type Files, readText } from './files/files.ts'
+import type { Layout } from './listing/layout.ts'
+import type { OutputFiles } from './caches/output-cache.ts'
+import type { OutputSummaries } from './caches/output-summary.ts'
+import type { Records } from './records/records.ts'
 
 /** `step` names the part of the work that is being counted, where there are several. */
 export type Progress = (done: number, total: number, step?: string) => void

@@ -1,10 +1,10 @@
 import { ContextiaError } from '../model/error.ts'
 import { type CompilerOptions, createCompiler } from './compiler.ts'
-import { createDiskSnapshot } from './disk-snapshot.ts'
-import { diskFiles } from './files.ts'
+import { createDiskSnapshot } from './watching/disk-snapshot.ts'
+import { diskFiles } from './files/files.ts'
 import type { Project } from './project.ts'
-import { createReadLog } from './read-log.ts'
-import { createWatcher, type Watcher } from './watcher.ts'
+import { createReadLog } from './watching/read-log.ts'
+import { createWatcher, type Watcher } from './watching/watcher.ts'
 
 /** A compiler and its watcher, for any number of builds of one root. */
 export interface Workspace {

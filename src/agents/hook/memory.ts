@@ -2,9 +2,9 @@
 import { appendFileSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from '../../model/digest.ts'
-import { readIfThere, statIfThere } from '../../workspace/disk.ts'
-import { localFolder } from '../../workspace/own-folders.ts'
-import { giveToFolderOwner, makeFolder } from '../../workspace/ownership.ts'
+import { readIfThere, statIfThere } from '../../workspace/files/disk.ts'
+import { localFolder } from '../../workspace/caches/own-folders.ts'
+import { giveToFolderOwner, makeFolder } from '../../workspace/writing/ownership.ts'
 
 /** What one conversation has been told, and has done: IDs, paths and digests, never text. */
 export interface Memory {

@@ -1,6 +1,6 @@
 // Finds the files that a shell command prints or changes. Codex 0.177 has no read tool, and reads every file through
 // the shell.
-import { statIfThere } from '../../workspace/disk.ts'
+import { statIfThere } from '../../workspace/files/disk.ts'
 import type { HookInput } from './input.ts'
 import { listShellCommands, pathFrom, type ShellCommand } from './shell-commands.ts'
 

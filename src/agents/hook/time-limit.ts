@@ -1,6 +1,6 @@
 // Aims to answer each call of the hook within two seconds. What is not ready by then is left out, and a background
 // process fills the caches for the next call.
-import { startWarmUp } from '../../features/warm-up.ts'
+import { startWarmUp } from '../../features/search/warm-up.ts'
 import { getOrCreate } from '../../model/maps.ts'
 import { createCompiler } from '../../workspace/compiler.ts'
 import { tryBefore } from '../../workspace/deadline.ts'

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { PACKAGE } from '../../model/version.ts'
-import { fromRoot, readIfThere } from '../../workspace/disk.ts'
+import { fromRoot, readIfThere } from '../../workspace/files/disk.ts'
 import { keysOf, readManifest } from './detection.ts'
 
 interface Tool {

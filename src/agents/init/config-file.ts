@@ -1,7 +1,7 @@
 // The config file that `init` creates, or adds to.
 import { AGENTS, CONFIG_FILE } from '../../model/config.ts'
-import { addToConfig, type ConfigAdditions, printAdditions } from '../../workspace/config-editor.ts'
-import { EditRefusal } from '../../workspace/edits.ts'
+import { addToConfig, type ConfigAdditions, printAdditions } from '../../workspace/config/config-editor.ts'
+import { EditRefusal } from '../../workspace/writing/edits.ts'
 import { planEdit, type Step } from '../steps.ts'
 
 const pointToSchema = (packageFolder: string): string =>

@@ -4,7 +4,7 @@ import { toBaseline } from '../../checks/baseline.ts'
 import { formatPlace } from '../../model/diagnostic.ts'
 import { plural } from '../../model/wording.ts'
 import type { Project } from '../../workspace/project.ts'
-import { BASELINE_FILE, printBaseline } from '../../workspace/records.ts'
+import { BASELINE_FILE, printBaseline } from '../../workspace/records/records.ts'
 import { applySteps, isChange, planEdit, type Step } from '../steps.ts'
 
 /** Writes the current errors into the baseline, so that adding the plugin breaks no build. Warnings stay visible. */

@@ -2,7 +2,7 @@
 import type { Node, ParseError as JsonError } from 'jsonc-parser'
 import { jsonc } from '../../model/libraries.ts'
 import { spliceText } from '../../parse/text-edits.ts'
-import { EditRefusal, lineEndOf } from '../../workspace/edits.ts'
+import { EditRefusal, lineEndOf } from '../../workspace/writing/edits.ts'
 
 export interface JsonAddition {
   /** The keys that lead to the value. Objects on the way are made as needed. */

@@ -2,7 +2,7 @@
 // contact the registry.
 import { posix } from 'node:path'
 import { PACKAGE } from '../../model/version.ts'
-import { PNP_FILE } from '../../workspace/own-folders.ts'
+import { PNP_FILE } from '../../workspace/caches/own-folders.ts'
 
 /** Where the package is installed. Paths are from the root. */
 export type Installation =

@@ -6,7 +6,7 @@ import { isWithin } from '../../model/paths.ts'
 import { listSome, oneLine } from '../../model/wording.ts'
 import { END, findMarkers, START } from '../../parse/managed-block.ts'
 import { spliceText } from '../../parse/text-edits.ts'
-import { EditRefusal, lineEndOf } from '../../workspace/edits.ts'
+import { EditRefusal, lineEndOf } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 
 const KIND_NAMES: [ArtifactType, string][] = [

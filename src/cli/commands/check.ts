@@ -1,9 +1,9 @@
 import { applyBaseline, type CheckResult, summarize, toBaseline, withPossiblyNew } from '../../checks/baseline.ts'
 import { type Code, findRuleCode, RULES, toPublicDiagnostic } from '../../checks/checks.ts'
-import { createChangeTest } from '../../features/changes.ts'
-import { mergeBaseline } from '../../features/merge.ts'
-import { countLinks } from '../../features/status.ts'
-import { readTestRun, type RunSummary } from '../../features/test-run.ts'
+import { createChangeTest } from '../../features/context/changes.ts'
+import { mergeBaseline } from '../../features/records/merge.ts'
+import { countLinks } from '../../features/coverage/status.ts'
+import { readTestRun, type RunSummary } from '../../features/coverage/test-run.ts'
 import type { Diagnostic } from '../../model/diagnostic.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { nearest } from '../../model/spelling.ts'
@@ -19,7 +19,7 @@ import {
   groupDiagnostics,
 } from '../../reporters/terminal.ts'
 import type { Project } from '../../workspace/project.ts'
-import { BASELINE_FILE, isInConflict, requireRecords, writeBaseline } from '../../workspace/records.ts'
+import { BASELINE_FILE, isInConflict, requireRecords, writeBaseline } from '../../workspace/records/records.ts'
 import { type CommonFlags, openProjectToChange, paint, print, report, warn } from '../io.ts'
 
 interface Flags extends CommonFlags {

@@ -9,9 +9,9 @@ import {
   mentionErrors,
   mentionUnwritten,
   planLive,
-} from '../../features/context.ts'
-import { addChanges } from '../../features/changes.ts'
-import { findSubject, type Subject } from '../../features/lookup.ts'
+} from '../../features/context/context.ts'
+import { addChanges } from '../../features/context/changes.ts'
+import { findSubject, type Subject } from '../../features/lookup/lookup.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { groupBy } from '../../model/maps.ts'
 import { plural, printable } from '../../model/wording.ts'

@@ -8,7 +8,7 @@ import type { HookInput } from '../../agents/hook/input.ts'
 import { OUR_HOOK } from '../../agents/init/settings-file.ts'
 import { type Agent, AGENTS } from '../../model/config.ts'
 import { printable } from '../../model/wording.ts'
-import { readIfThere } from '../../workspace/disk.ts'
+import { readIfThere } from '../../workspace/files/disk.ts'
 
 // File descriptors are used directly, since setting up `process.stdin` and `process.stdout` would take a tenth of this
 // command's time.

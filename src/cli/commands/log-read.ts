@@ -1,5 +1,5 @@
-import { findTask } from '../../features/lookup.ts'
-import { printShown, show } from '../../features/show.ts'
+import { findTask } from '../../features/lookup/lookup.ts'
+import { printShown, show } from '../../features/lookup/show.ts'
 import { logsOf } from '../../graph/lifetimes.ts'
 import { printable } from '../../model/wording.ts'
 import { type CommonFlags, openProject, report } from '../io.ts'

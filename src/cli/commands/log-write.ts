@@ -1,5 +1,5 @@
 import { type Handoff, writeLog } from '../../features/authoring/capture.ts'
-import { findTask } from '../../features/lookup.ts'
+import { findTask } from '../../features/lookup/lookup.ts'
 import { type CommonFlags, openProject, report } from '../io.ts'
 
 export function run(task: string, flags: CommonFlags & Handoff): void {

@@ -1,5 +1,5 @@
 import { serveLsp } from '../../lsp/server.ts'
-import { resolveRoot } from '../../workspace/root.ts'
+import { resolveRoot } from '../../workspace/files/root.ts'
 import type { CommonFlags } from '../io.ts'
 
 export function run({ root }: CommonFlags): void {

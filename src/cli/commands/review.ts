@@ -1,12 +1,12 @@
-import { mergeReviewRecord } from '../../features/merge.ts'
+import { mergeReviewRecord } from '../../features/records/merge.ts'
 import { unknownName } from '../../features/rename/interpret.ts'
 import { unknownSection } from '../../features/rename/section.ts'
-import { review } from '../../features/review.ts'
+import { review } from '../../features/records/review.ts'
 import type { Edge } from '../../graph/graph.ts'
 import { idKey } from '../../graph/targets.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { oneLine, plural } from '../../model/wording.ts'
-import { applyAll } from '../../workspace/edits.ts'
+import { applyAll } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import {
   BASELINE_FILE,
@@ -16,7 +16,7 @@ import {
   requireRecords,
   REVIEWS_FILE,
   writeBaseline,
-} from '../../workspace/records.ts'
+} from '../../workspace/records/records.ts'
 import { type CommonFlags, openProjectToChange, report, toProjectPath } from '../io.ts'
 
 export function run(target: string | undefined, flags: CommonFlags): void {

@@ -1,6 +1,6 @@
 import { setStatus } from '../../features/authoring/task-status.ts'
-import { toMatch } from '../../features/find.ts'
-import { findTask } from '../../features/lookup.ts'
+import { toMatch } from '../../features/search/find.ts'
+import { findTask } from '../../features/lookup/lookup.ts'
 import { type CommonFlags, openProjectToChange, report } from '../io.ts'
 
 export function run(name: string, flags: CommonFlags): void {

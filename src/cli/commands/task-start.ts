@@ -1,5 +1,5 @@
 import { setStatus } from '../../features/authoring/task-status.ts'
-import { findTask } from '../../features/lookup.ts'
+import { findTask } from '../../features/lookup/lookup.ts'
 import { type CommonFlags, openProjectToChange, report } from '../io.ts'
 
 export function run(name: string, flags: CommonFlags): void {

@@ -1,4 +1,4 @@
-import { warmCaches } from '../../features/warm-up.ts'
+import { warmCaches } from '../../features/search/warm-up.ts'
 import { type CommonFlags, openProject } from '../io.ts'
 
 /** The hook starts this in the background. It is not among the commands for users. */

@@ -6,7 +6,7 @@ import { ContextiaError } from '../../model/error.ts'
 import { WINDOWS_DEVICE_NAME } from '../../model/paths.ts'
 import { createTermReader } from '../../rank/terms.ts'
 import type { Project } from '../../workspace/project.ts'
-import { findTarget } from '../lookup.ts'
+import { findTarget } from '../lookup/lookup.ts'
 import { nextIds, createArtifact, type Created, writeNew } from './new-artifact.ts'
 
 /** The letters for a log's random suffix. Without vowels, they cannot spell a word. */

@@ -11,12 +11,12 @@ import { normalizePath } from '../../parse/globs.ts'
 import { pathInSource } from '../../sources/preset.ts'
 import { presetOf } from '../../sources/presets.ts'
 import { dayOf } from '../../workspace/clock.ts'
-import { fromRoot, realPath } from '../../workspace/disk.ts'
-import { applyChange } from '../../workspace/edits.ts'
+import { fromRoot, realPath } from '../../workspace/files/disk.ts'
+import { applyChange } from '../../workspace/writing/edits.ts'
 import { readAcrossBranches } from '../../workspace/git/branches.ts'
 import type { Project } from '../../workspace/project.ts'
-import { listBelow } from '../../workspace/walk.ts'
-import { findTarget, findTask } from '../lookup.ts'
+import { listBelow } from '../../workspace/listing/walk.ts'
+import { findTarget, findTask } from '../lookup/lookup.ts'
 
 export type Fields = Record<string, string | string[] | undefined>
 

@@ -6,7 +6,7 @@ import { splitFrontmatter } from '../../parse/frontmatter.ts'
 import { spliceText } from '../../parse/text-edits.ts'
 import { flatten } from '../../parse/values.ts'
 import { presetOf } from '../../sources/presets.ts'
-import { applyChange, lineEndOf, planChange } from '../../workspace/edits.ts'
+import { applyChange, lineEndOf, planChange } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 
 const STATUSES = { start: 'active', complete: 'completed' }

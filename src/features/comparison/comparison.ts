@@ -4,7 +4,7 @@ import type { Artifact, Section } from '../../model/artifact.ts'
 import { getOrCreate } from '../../model/maps.ts'
 import type { Past } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
-import { createArtifactTracker } from '../losses.ts'
+import { createArtifactTracker } from '../coverage/losses.ts'
 import { compareSource, type SourceChange } from './declarations.ts'
 import { pairParts, type PartPair } from './parts.ts'
 

@@ -4,7 +4,7 @@ import type { Annotation } from '../../model/annotation.ts'
 import type { Span } from '../../model/artifact.ts'
 import type { Declaration } from '../../model/spans.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
-import { outlineOf } from '../places.ts'
+import { outlineOf } from '../lookup/places.ts'
 
 export interface SourceVersion {
   declarations: Declaration[]

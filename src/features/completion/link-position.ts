@@ -5,7 +5,7 @@ import { CONFIG_FILE } from '../../model/config.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { isWithin } from '../../model/paths.ts'
 import { parseArtifact } from '../../parse/artifact.ts'
-import { parseConfig } from '../../workspace/config.ts'
+import { parseConfig } from '../../workspace/config/config.ts'
 import type { Project } from '../../workspace/project.ts'
 
 /** A file's text, split around the word that is being typed. `typed` is the part of that word before the cursor. */

@@ -7,7 +7,7 @@ import { parentOf } from '../../model/paths.ts'
 import { contains } from '../../model/spans.ts'
 import { createTermReader } from '../../rank/terms.ts'
 import type { Project } from '../../workspace/project.ts'
-import { searchSections } from '../search.ts'
+import { searchSections } from '../search/search.ts'
 import type { Typing } from './link-position.ts'
 
 /** How many lines above the cursor, and characters on each side, are searched with. Both are guesses. */

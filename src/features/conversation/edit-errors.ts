@@ -1,12 +1,12 @@
 // The errors that one edit has left in a project.
 import { idKey } from '../../graph/targets.ts'
 import type { Diagnostic } from '../../model/diagnostic.ts'
-import { readIndex } from '../../workspace/output-files.ts'
+import { readIndex } from '../../workspace/listing/output-files.ts'
 import { createPast } from '../../workspace/past.ts'
 import type { Project } from '../../workspace/project.ts'
 import { compare } from '../comparison/comparison.ts'
 import { keepNew } from '../comparison/diagnostics.ts'
-import { findOutputFolder } from '../status.ts'
+import { findOutputFolder } from '../coverage/status.ts'
 
 /**
  * The errors that an edit has caused, in its file or elsewhere. `before` is the file's earlier text. Without it, every

@@ -6,7 +6,7 @@ import type { Choice, Claim, Item } from '../../bundle/types.ts'
 import type { Section } from '../../model/artifact.ts'
 import { contains, intersect } from '../../model/spans.ts'
 import type { Project } from '../../workspace/project.ts'
-import { characterCacheFor } from '../live-rendering.ts'
+import { characterCacheFor } from '../context/live-rendering.ts'
 import { keyOf, keysOfLines, linesGiven, WHOLE } from './given.ts'
 import type { Answer, Listener } from './listener.ts'
 

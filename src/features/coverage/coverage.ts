@@ -5,7 +5,7 @@ import type { Artifact } from '../../model/artifact.ts'
 import { groupBy } from '../../model/maps.ts'
 import { combineOutcomes } from '../../model/test.ts'
 import { type Project, withImplicitLinks } from '../../workspace/project.ts'
-import type { TestRun } from '../test-run.ts'
+import type { TestRun } from './test-run.ts'
 import { findUnlinked, type Unlinked } from './unlinked.ts'
 
 export interface SpecLinks {

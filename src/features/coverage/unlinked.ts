@@ -7,10 +7,10 @@ import { LIMITS } from '../../model/limits.ts'
 import { getOrCreate, groupBy } from '../../model/maps.ts'
 import { isWithin, parentOf } from '../../model/paths.ts'
 import { parseDocument } from '../../parse/artifact.ts'
-import { DOCUMENT_WEIGHT, weightOfFile } from '../../rank/standing.ts'
-import type { Files } from '../../workspace/files.ts'
+import { DOCUMENT_WEIGHT, weightOfFile } from '../../rank/document-weights.ts'
+import type { Files } from '../../workspace/files/files.ts'
 import type { Project } from '../../workspace/project.ts'
-import { createReader, type Reader } from '../../workspace/reader.ts'
+import { createReader, type Reader } from '../../workspace/reading/reader.ts'
 
 /** Why an unlinked Markdown file is not counted as a spec. All but `unreadable` are judged by its path. */
 export type UncountedReason = 'general' | 'planned' | 'past' | 'unreadable'

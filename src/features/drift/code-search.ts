@@ -5,7 +5,7 @@ import { digest } from '../../model/digest.ts'
 import { getOrCreate } from '../../model/maps.ts'
 import { isWithin } from '../../model/paths.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
-import { openCache } from '../../workspace/cache.ts'
+import { openCache } from '../../workspace/caches/cache.ts'
 import type { Progress, Project } from '../../workspace/project.ts'
 
 const NOT_CODE =

@@ -4,8 +4,8 @@ import type { TextEdit } from '../../model/diagnostic.ts'
 import { groupBy } from '../../model/maps.ts'
 import type { DeadMention } from '../../model/mention.ts'
 import { applyTextEdits } from '../../parse/text-edits.ts'
-import { dropFromLinks } from '../../workspace/config-editor.ts'
-import { type FileChange, planChangeOf } from '../../workspace/edits.ts'
+import { dropFromLinks } from '../../workspace/config/config-editor.ts'
+import { type FileChange, planChangeOf } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 
 export interface FixPlan {

@@ -8,8 +8,8 @@ import { digest } from '../../model/digest.ts'
 import { getOrCreate, groupBy, lazy } from '../../model/maps.ts'
 import type { DeadMention, Mention, OutdatedValue } from '../../model/mention.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
-import { openCache } from '../../workspace/cache.ts'
-import { localFolder } from '../../workspace/own-folders.ts'
+import { openCache } from '../../workspace/caches/cache.ts'
+import { localFolder } from '../../workspace/caches/own-folders.ts'
 import type { Project } from '../../workspace/project.ts'
 
 export interface Findings {

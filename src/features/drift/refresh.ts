@@ -1,6 +1,6 @@
 // Runs `drift` in the background, so that live answers have findings to show without waiting for git.
-import { runInBackground } from '../../workspace/background.ts'
-import { findCheckoutTop } from '../../workspace/root.ts'
+import { runInBackground } from '../../workspace/caches/background.ts'
+import { findCheckoutTop } from '../../workspace/files/root.ts'
 
 /**
  * The least time between two runs. An agent starts its hook, its MCP server and perhaps a language server at once, and

@@ -17,7 +17,7 @@ import { isCodeName } from '../../parse/mentions/words.ts'
 import { matchValue, wordsOf } from '../../parse/stated-values.ts'
 import type { BranchPast } from '../../workspace/past.ts'
 import { splitParts } from '../comparison/parts.ts'
-import { outlineOf } from '../places.ts'
+import { outlineOf } from '../lookup/places.ts'
 import type { Inquiry } from './inquiry.ts'
 
 interface ValueChange extends ChangedValue {

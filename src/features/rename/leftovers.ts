@@ -4,7 +4,7 @@ import type { Place } from '../../model/diagnostic.ts'
 import { isWithin } from '../../model/paths.ts'
 import { decode } from '../../parse/encoding.ts'
 import { escapeRegExp } from '../../parse/languages.ts'
-import type { FileChange } from '../../workspace/edits.ts'
+import type { FileChange } from '../../workspace/writing/edits.ts'
 import { type Project, readProjectFile } from '../../workspace/project.ts'
 import { renamePath, type Renaming } from './names.ts'
 

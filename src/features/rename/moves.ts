@@ -4,9 +4,9 @@ import { join } from 'node:path'
 import { CONTEXTIA_FOLDER } from '../../model/artifact.ts'
 import { ContextiaError } from '../../model/error.ts'
 import { type Change, isOutside, isWithin, WINDOWS_DEVICE_NAME } from '../../model/paths.ts'
-import { fromRoot, realPath } from '../../workspace/disk.ts'
-import { listProject } from '../../workspace/file-list.ts'
-import { overlayFiles } from '../../workspace/overlay.ts'
+import { fromRoot, realPath } from '../../workspace/files/disk.ts'
+import { listProject } from '../../workspace/listing/file-list.ts'
+import { overlayFiles } from '../../workspace/files/overlay.ts'
 import type { Project } from '../../workspace/project.ts'
 
 /** Throws if the move is not possible or not safe. The result has the old path as the disk spells it. */

@@ -6,7 +6,7 @@ import { groupBy } from '../../model/maps.ts'
 import { byCodeUnit } from '../../model/order.ts'
 import type { Change } from '../../model/paths.ts'
 import { applyTextEdits } from '../../parse/text-edits.ts'
-import { applyAll, type FileChange, planChangeOf } from '../../workspace/edits.ts'
+import { applyAll, type FileChange, planChangeOf } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import {
   BASELINE_FILE,
@@ -15,7 +15,7 @@ import {
   printReviews,
   requireRecords,
   REVIEWS_FILE,
-} from '../../workspace/records.ts'
+} from '../../workspace/records/records.ts'
 import { planMovedLinks, rewriteConfigPaths } from './config.ts'
 import { checkArtifactMoves, interpret, unknownName } from './interpret.ts'
 import { findLeftovers } from './leftovers.ts'

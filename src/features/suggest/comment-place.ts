@@ -2,7 +2,7 @@
 import { findComments } from '../../parse/comments.ts'
 import { extensionOf, syntaxOf } from '../../parse/languages.ts'
 import { parseScript } from '../../parse/script.ts'
-import { EditRefusal } from '../../workspace/edits.ts'
+import { EditRefusal } from '../../workspace/writing/edits.ts'
 
 type CommentForm = [open: string, close?: string]
 

@@ -1,8 +1,8 @@
 // Writes links into a source file, as comments.
 import { normalizeText } from '../../parse/encoding.ts'
 import { spliceText } from '../../parse/text-edits.ts'
-import { tagFor } from '../../rank/standing.ts'
-import { EditRefusal, type FileChange, lineEndOf, planChange } from '../../workspace/edits.ts'
+import { tagFor } from '../../rank/document-weights.ts'
+import { EditRefusal, type FileChange, lineEndOf, planChange } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import { findCommentPlace } from './comment-place.ts'
 import type { Suggestion } from './suggest.ts'

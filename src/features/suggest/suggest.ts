@@ -8,10 +8,10 @@ import { type Scored, scoreFolder, WRITE_SCORE } from '../../rank/link-scores.ts
 import { createSectionChooser } from '../../rank/link-sections.ts'
 import type { Corpus } from '../../rank/corpus.ts'
 import { type FileProfile, profileFile, termsIn } from '../../rank/file-profile.ts'
-import { readCorpus } from '../../workspace/corpus.ts'
+import { readCorpus } from '../../workspace/search/corpus.ts'
 import { readHistory } from '../../workspace/git/history.ts'
 import type { Progress, Project } from '../../workspace/project.ts'
-import { readSource } from '../search.ts'
+import { readSource } from '../search/search.ts'
 import { createExplainer } from './reasons.ts'
 import { onlyReExports, sourceFilesOf } from './source-files.ts'
 

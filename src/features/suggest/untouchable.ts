@@ -1,7 +1,7 @@
 // Recognises files that must not be given a comment in any language: a tool writes them, or checks that they are
 // unchanged.
 import { isTestPath } from '../../graph/document-paths.ts'
-import { readText } from '../../workspace/files.ts'
+import { readText } from '../../workspace/files/files.ts'
 import { spawnGit } from '../../workspace/git/run.ts'
 import type { Project } from '../../workspace/project.ts'
 

@@ -1,8 +1,8 @@
 // Turns suggestions into links: as a comment where that is known to be safe, and else in the config.
 import { describeError, errorCode } from '../../model/error.ts'
 import { groupBy } from '../../model/maps.ts'
-import type { LinkEntry } from '../../workspace/config-editor.ts'
-import { applyChange, ConcurrentChange, EditRefusal, type FileChange } from '../../workspace/edits.ts'
+import type { LinkEntry } from '../../workspace/config/config-editor.ts'
+import { applyChange, ConcurrentChange, EditRefusal, type FileChange } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import { planComments } from './comments.ts'
 import { foldLinks, isPlainPath, planConfigLinks } from './config-links.ts'

@@ -1,5 +1,5 @@
 // The badge, and a panel for pages that have no overlay to borrow. Styles are set through the DOM, which no CSP forbids.
-import type { OverlayState } from '../overlay-protocol.ts'
+import type { OverlayState } from '../overlay/protocol.ts'
 
 /** An open overlay. */
 export interface View {

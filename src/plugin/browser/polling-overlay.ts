@@ -1,5 +1,5 @@
 // Runs in the page under a dev server that has no overlay or channel for a plugin to use.
-import type { OverlayState } from '../overlay-protocol.ts'
+import type { OverlayState } from '../overlay/protocol.ts'
 import { openPanel } from './elements.ts'
 import { createPresenter } from './presenter.ts'
 

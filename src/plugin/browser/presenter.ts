@@ -1,5 +1,5 @@
 // Decides what the page shows: the errors, a badge in their place, or nothing.
-import type { OverlayState } from '../overlay-protocol.ts'
+import type { OverlayState } from '../overlay/protocol.ts'
 import { dismiss, forgetDismissal, readDismissal } from './dismissal.ts'
 import { createBadge, type View, type ViewOptions } from './elements.ts'
 import { interceptEscape } from './escape-key.ts'

@@ -2,7 +2,7 @@
 // updates, vanish with the next one, and come back however often they were dismissed.
 // The overlay's class names and `close` method are those of `ErrorOverlay` in Vite 8.4.5's dist/client/client.mjs.
 import type { ViteHotContext } from 'vite/types/hot.js'
-import { VITE_EVENT, type ViteOverlayState } from '../overlay-protocol.ts'
+import { VITE_EVENT, type ViteOverlayState } from '../overlay/protocol.ts'
 import { openPanel, type View, type ViewOptions } from './elements.ts'
 import { createPresenter } from './presenter.ts'
 

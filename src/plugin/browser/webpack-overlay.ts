@@ -1,6 +1,6 @@
 // Runs in the page, and drives webpack-dev-server's own overlay. Compilation errors would hold back hot updates.
 // The events, element ID and button are those of version 5.2.7, in its client/overlay.js and client/index.js.
-import { type OverlayState, PLUGIN_NAME } from '../overlay-protocol.ts'
+import { type OverlayState, PLUGIN_NAME } from '../overlay/protocol.ts'
 import type { View, ViewOptions } from './elements.ts'
 import { createPresenter } from './presenter.ts'
 

@@ -1,5 +1,5 @@
 import type { Coverage } from '../../features/coverage/coverage.ts'
-import type { TestRun } from '../../features/test-run.ts'
+import type { TestRun } from '../../features/coverage/test-run.ts'
 import type { AnnotationLink } from '../../graph/graph.ts'
 import { isImplicit } from '../../graph/implicit-links.ts'
 import type { Artifact, Section, Span } from '../../model/artifact.ts'

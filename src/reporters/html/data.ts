@@ -3,7 +3,7 @@
 import type { PublicDiagnostic } from '../../checks/checks.ts'
 import type { CoverageFigures } from '../../features/coverage/coverage.ts'
 import type { UncountedReason } from '../../features/coverage/unlinked.ts'
-import type { RunSummary } from '../../features/test-run.ts'
+import type { RunSummary } from '../../features/coverage/test-run.ts'
 import type { Artifact, ArtifactType, Section } from '../../model/artifact.ts'
 import type { Depth } from '../../model/output.ts'
 import type { Outcome } from '../../model/test.ts'

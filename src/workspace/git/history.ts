@@ -1,8 +1,8 @@
 // Reads from git which files changed together. Only search and `suggest` use this, and both work without it.
 import type { Commit } from '../../rank/co-change.ts'
-import type { Files } from '../files.ts'
+import type { Files } from '../files/files.ts'
 import type { Project } from '../project.ts'
-import { openSearchCache } from '../search-cache.ts'
+import { openSearchCache } from '../search/search-cache.ts'
 import { tryGit, spawnGit } from './run.ts'
 
 // Both limits are guesses.
