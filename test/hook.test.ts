@@ -2,10 +2,13 @@ import { randomUUID } from 'node:crypto'
 import { renameSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { runInProcess } from './support/in-process.ts'
 import {
+  BIN,
   config,
   contextia,
   decision,
+  ENV,
   identity,
   linkPackages,
   makeProject,
@@ -17,7 +20,6 @@ import {
   spec,
   writeFiles,
 } from './support/project.ts'
-import { traced } from './support/trace.ts'
 
 const SPEC_FILE = '.contextia/system/specs/SPEC-1.md'
 const LIBRARY = {
@@ -41,12 +43,13 @@ function converse(root, fields = {}, env = {}) {
   const session = { session_id: randomUUID(), cwd: root, ...fields }
   function send(event) {
     const input = JSON.stringify({ ...session, ...event })
-    const { status, stdout, stderr, touched } = traced(root, ['hook'], {
+    const { status, stdout, stderr, opened } = runInProcess(BIN, ['hook'], {
+      cwd: root,
       input,
-      env: { CLAUDE_PROJECT_DIR: root, TMPDIR: scratch, ...env },
+      env: { ...ENV, CLAUDE_PROJECT_DIR: root, TMPDIR: scratch, ...env },
     })
     expect({ status, stderr }).toEqual({ status: 0, stderr: '' })
-    talk.hasScanned = touched.includes('bystander.ts')
+    talk.hasScanned = opened.some((file) => file.endsWith('bystander.ts'))
     if (!stdout) return ''
     const answer = JSON.parse(stdout)
     expect(answer).toEqual({

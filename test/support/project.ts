@@ -16,9 +16,11 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished } from 'vitest'
 import { diskFiles } from '../../src/workspace/files.ts'
+import { runInProcess } from './in-process.ts'
 
 export const REPO = fileURLToPath(new URL('../..', import.meta.url))
-export const BIN = join(REPO, 'dist/cli.cjs')
+/** The built CLI; under `npm run test:quick`, the script that `source-cli.ts` makes of its source. */
+export const BIN = process.env.SOURCE_CLI ?? join(REPO, 'dist/cli.cjs')
 
 /** The environment of a user's shell: no test runner, no agent, no colours, and no `user.md` of whoever runs the tests. */
 export const ENV = {
@@ -88,8 +90,16 @@ export function run(command, args, { env, ...options } = {}) {
   return { status, stdout, stderr, output: stdout + stderr }
 }
 
-/** Runs the built CLI in a project. */
-export const contextia = (root, args, options = {}) => run(process.execPath, [BIN, ...args], { cwd: root, ...options })
+/** Node reads these only when it starts. */
+const START_VARIABLE = /^(NODE_|LANG|LC_|TZ$)/
+
+/** Runs the CLI in a project. It gets a process of its own only for an option that needs one, such as `timeout`. */
+export function contextia(root, args, { env = {}, input, ...options } = {}) {
+  if (Object.keys(options).length > 0 || Object.keys(env).some((name) => START_VARIABLE.test(name)))
+    return run(process.execPath, [BIN, ...args], { cwd: root, env, input, ...options })
+  const { status, stdout, stderr } = runInProcess(BIN, args, { cwd: root, env: { ...ENV, ...env }, input })
+  return { status, stdout, stderr, output: stdout + stderr }
+}
 
 export const git = (root, ...args) =>
   run('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args], {
