@@ -11,7 +11,7 @@ const END_TO_END = [
 
 export const COMMON = {
   setupFiles: ['test/support/seed.ts'],
-  tags: [{ name: 'e2e', description: 'Needs the build or a browser, so `npm run test:quick` leaves it out.' }],
+  tags: [{ name: 'e2e', description: 'Needs the build, a browser or many processes, so `npm run test:quick` leaves it out.' }],
   // A test waits while the CLI runs, so each core can take a file.
   maxWorkers: '100%',
   // Whole-product tests start bundlers and a browser, on machines of any speed.

@@ -188,7 +188,7 @@ test('the editor marks dead names in an open document, with their fix', async ()
   expect(readFile(root, 'docs/guide.md')).toContain('First `src/new.ts`, then')
 })
 
-describe('the report', () => {
+describe('the report', { tags: 'e2e' }, () => {
   const open = useReports()
 
   test('lists the documents to mend, those that agents get first', async () => {

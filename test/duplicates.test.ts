@@ -39,7 +39,7 @@ test("blames the copy among another tool's files", async () => {
   ])
 })
 
-test('check and a build blame the copy, and links lead to the original', () => {
+test('check and a build blame the copy, and links lead to the original', { tags: 'e2e' }, () => {
   const root = makeApp({
     ...withId(`${SPECS}SPEC-7.md`, '## Renewal\n\nTwice.'),
     ...withId(`${SPECS}SPEC-7 copy.md`, '## Holds\n\nA draft.'),

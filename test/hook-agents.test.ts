@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { config, contextia, identity, makeProject, run, spec } from './support/project.ts'
 
-function open(agent, files = {}) {
+function open(agent, files = {}, options = {}) {
   const root = makeProject({
     ...{ 'package.json': '{}', 'transcript.jsonl': '', 'src/pay.ts': '' },
     ...identity(),
@@ -14,7 +14,7 @@ function open(agent, files = {}) {
   function send(hook_event_name, tool_name, tool_input) {
     const session = { session_id: 'one', cwd: root, transcript_path: join(root, 'transcript.jsonl') }
     const input = JSON.stringify({ ...session, hook_event_name, tool_name, tool_input })
-    const { status, output } = contextia(root, ['hook', '--agent', agent], { input, timeout: 20_000 })
+    const { status, output } = contextia(root, ['hook', '--agent', agent], { input, ...options })
     expect(status).toBe(0)
     return output
   }
@@ -53,8 +53,8 @@ test("after a compaction, the hook no longer leaves a file's rules to Copilot CL
   ])
 })
 
-test.skipIf(process.platform === 'win32')('no named pipe is opened', () => {
-  const { root, send } = open('claude')
+test.skipIf(process.platform === 'win32')('no named pipe is opened', { tags: 'e2e' }, () => {
+  const { root, send } = open('claude', {}, { timeout: 20_000 })
   const pipes = ['src/pipe.ts', 'CLAUDE.md', '.gitignore', '.contextia/system/specs/SPEC-2.md']
   expect(run('mkfifo', pipes, { cwd: root }).status).toBe(0)
   const edit = { file_path: 'src/pipe.ts', old_string: 'a', new_string: 'b' }

@@ -285,7 +285,7 @@ test('exits 0 with nothing on stdout, whatever is wrong', () => {
   })
 })
 
-test('the commands that init writes answer from any folder', () => {
+test('the commands that init writes answer from any folder', { tags: 'e2e' }, () => {
   const root = linkPackages(makeProject(LIBRARY))
   expect(contextia(root, ['init', '--agents', 'claude']).status).toBe(0)
   const { hooks } = JSON.parse(readFile(root, '.claude/settings.json'))

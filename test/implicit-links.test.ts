@@ -167,7 +167,7 @@ test('they count in impact and in drift, but none is added or lost', () => {
   expect(findings(root, '--since', 'main')).toEqual(['docs/sync.md:7 value 12 → 15'])
 })
 
-describe('the report', () => {
+describe('the report', { tags: 'e2e' }, () => {
   const open = useReports()
 
   test('counts them', async () => {

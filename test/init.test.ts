@@ -241,7 +241,7 @@ test('a config that only speaks of module.exports is given an import', () => {
   )
 })
 
-test("in a monorepo, the hook's command reaches the package where it is installed", () => {
+test("in a monorepo, the hook's command reaches the package where it is installed", { tags: 'e2e' }, () => {
   const root = makeProject({ '.git/HEAD': '', 'apps/a $b/webpack.config.js': 'module.exports = {}\n' })
   const app = linkPackages(join(root, 'apps/a $b'))
   expect(contextia(app, ['init', '--agents', 'claude']).stdout).toContain(

@@ -107,7 +107,7 @@ describe('capture', () => {
     expect(depths(root, 'TASK-1').filter((item) => item.startsWith('LOG'))).toEqual([`${id}=full`])
   })
 
-  test('writers at once each get a file and an ID', async () => {
+  test('writers at once each get a file and an ID', { tags: 'e2e' }, async () => {
     const root = makeProject(LIBRARY)
     const texts = ['one', 'two', 'three', 'four'].map((word) => `Writer ${word}`)
     const jobs = texts.flatMap((text) => [handoff(text), ['new', 'task', '--title', text]])
@@ -231,7 +231,7 @@ describe('profiles', () => {
     )
   })
 
-  test('only explore loads Babel and reads the import graph', () => {
+  test('only explore loads Babel and reads the import graph', { tags: 'e2e' }, () => {
     const pays = (...args) => {
       const root = makeProject({
         ...LIBRARY,

@@ -188,7 +188,7 @@ Checked 1 artifact and 2 annotations: no errors.
     })
   })
 
-  test("name the requirement that the playground's search breaks if it doesn't sort", () => {
+  test("name the requirement that the playground's search breaks if it doesn't sort", { tags: 'e2e' }, () => {
     const root = linkPackages(copyPlayground({ 'vite.config.ts': null }), 'vitest')
     function check() {
       const vitest = join(REPO, 'node_modules/vitest/vitest.mjs')

@@ -9,6 +9,19 @@ permissions:
   contents: read
 
 jobs:
+  # Without `prepare`, there is no dist/. This shows that the quick tests need none.
+  quick:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci --ignore-scripts
+      - run: npm run test:quick
+
   test:
     strategy:
       fail-fast: false

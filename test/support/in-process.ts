@@ -9,6 +9,12 @@ const TIMEOUT_MS = 120_000
 /** About that of a process. With a thread's usual 4 MB, a recursion that fails for users could pass here. */
 const STACK_MB = 1.15
 
+/**
+ * The caches trust a file's times only after 20 ms (`versionOf` in src/workspace/files.ts), and Node takes longer than
+ * that to start. Without this pause, a run would not use the caches as a process does.
+ */
+const START_MS = 21
+
 function startThread(bin) {
   const { port1: port, port2: itsPort } = new MessageChannel()
   const isDone = new Int32Array(new SharedArrayBuffer(4))
@@ -29,6 +35,7 @@ function runInThread(bin, args, stdio) {
   if (!threads.has(bin)) threads.set(bin, startThread(bin))
   const { worker, port, isDone } = threads.get(bin)
   Atomics.store(isDone, 0, 0)
+  Atomics.wait(isDone, 0, 0, START_MS)
   port.postMessage({ args, stdio })
   Atomics.wait(isDone, 0, 0, TIMEOUT_MS)
   const result = receiveMessageOnPort(port)?.message

@@ -33,6 +33,8 @@ export const ENV = {
     ),
   ),
   NO_COLOR: '1',
+  // Node 20 reads this file at every start, which takes about 70 ms. Only installs need it, and `run` gives it to them.
+  NODE_EXTRA_CA_CERTS: undefined,
   XDG_CONFIG_HOME: join(tmpdir(), 'contextia-no-user'),
 }
 
@@ -79,12 +81,13 @@ export function readFiles(folder) {
 }
 
 export function run(command, args, { env, ...options } = {}) {
+  const { NODE_EXTRA_CA_CERTS } = command === process.execPath ? ENV : process.env
   const { status, stdout, stderr } = spawnSync(command, args, {
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
     // On Windows these are scripts, which only a shell runs.
     shell: process.platform === 'win32' && /^np[mx]$/.test(command),
-    env: { ...ENV, ...env },
+    env: { ...ENV, NODE_EXTRA_CA_CERTS, ...env },
     ...options,
   })
   return { status, stdout, stderr, output: stdout + stderr }
