@@ -103,7 +103,12 @@ rmSync('dist', { recursive: true, force: true })
 
 export default defineConfig([
   // `npm run typecheck` checks the types. Checking them here too would make the build half as long again.
-  { ...forNode, entry: EXPORTS.map((name) => `src/${name}.ts`), format: 'esm', dts: { compilerOptions: { noCheck: true } } },
+  {
+    ...forNode,
+    entry: EXPORTS.map((name) => `src/${name}.ts`),
+    format: 'esm',
+    dts: { compilerOptions: { noCheck: true } },
+  },
   // The CLI starts on every hook call. As CommonJS, it skips Node's slower ESM loader.
   // The MCP SDK and zod are devDependencies, so they are bundled, into the chunk that only `contextia mcp` loads.
   {

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 /** The files in `test/` that are mostly about a browser, a bundler, an install, a server or a process of the CLI. */
@@ -6,14 +7,19 @@ const END_TO_END = [
   ...['bundlers', 'turborepo', 'vite-hosts', 'watch'],
   ...['docs', 'package', 'released', 'tutorial'],
   ...['lsp*', 'mcp'],
-  ...['concurrent-edits', 'disk-faults', 'same-bytes', 'writing'],
+  ...['concurrent-edits', 'disk-faults', 'large-projects', 'same-bytes', 'writing'],
 ].map((name) => `test/${name}.test.ts`)
 
 export const COMMON = {
   setupFiles: ['test/support/seed.ts'],
-  tags: [{ name: 'e2e', description: 'Needs the build, a browser or many processes, so `npm run test:quick` leaves it out.' }],
-  // A test waits while the CLI runs, so each core can take a file.
-  maxWorkers: '100%',
+  tags: [
+    {
+      name: 'e2e',
+      description: 'Needs the build, a browser or many processes, so `npm run test:quick` leaves it out.',
+    },
+  ],
+  // Tests often wait, for a watcher or an install. One more worker than cores keeps the cores busy meanwhile.
+  maxWorkers: availableParallelism() + 1,
   // Whole-product tests start bundlers and a browser, on machines of any speed.
   testTimeout: 120_000,
   hookTimeout: 300_000,

@@ -34,7 +34,8 @@ test.each([
 })
 
 test.each(SHELLS.flatMap((shell) => ['.', 'apps/we b$(x)'].map((folder) => [shell[0], folder, shell])))(
-  "in %s, the hook's command finds the package installed in %s, and else says so in a line", { tags: 'e2e' },
+  "in %s, the hook's command finds the package installed in %s, and else says so in a line",
+  { tags: 'e2e' },
   (_, folder, [shell, ...flags]) => {
     const root = makeProject(LIBRARY)
     contextia(linkPackages(join(root, folder)), ['init', '--agents', 'claude'])

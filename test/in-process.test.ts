@@ -49,7 +49,9 @@ test.each(['throw new Error("Broken")', 'Promise.reject(new Error("Broken"))'])(
 )
 
 test('a run has about as much stack as a process', () => {
-  const bin = writeScript('let depth = 0\nconst dive = () => (depth++, dive())\ntry { dive() } catch { console.log(depth) }')
+  const bin = writeScript(
+    'let depth = 0\nconst dive = () => (depth++, dive())\ntry { dive() } catch { console.log(depth) }',
+  )
   const inThread = Number(runInProcess(bin, [], { cwd: makeProject(), env: ENV }).stdout)
   expect(inThread / Number(run(process.execPath, [bin]).stdout)).toBeCloseTo(1, 0)
 })

@@ -1,5 +1,5 @@
 // The package as a user gets it: installed by npm, pnpm or Yarn, outside this checkout.
-import { cpSync, existsSync, lstatSync, readdirSync } from 'node:fs'
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
@@ -49,7 +49,11 @@ function copyCheckout() {
   return copy
 }
 
-function pack() {
+let tarball
+/** Packs once, and gives each test a copy. */
+const pack = () => join(makeProject({ 'package.tgz': (tarball ??= readFileSync(runNpmPack())) }), 'package.tgz')
+
+function runNpmPack() {
   const copy = copyCheckout()
   cpSync(join(REPO, 'dist'), join(copy, 'dist'), { recursive: true })
   writeFiles(copy, { 'package.json': JSON.stringify({ ...manifest, scripts: {} }) })

@@ -12,6 +12,16 @@ const PLACES = [
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
 ]
 
+const DISABLED_FEATURES = [
+  // Chromium 156 loads two pages for the address bar of each window, which is over a third of the cost of opening one.
+  'WebUIOmniboxPopup,WebUIOmniboxAimPopup',
+  // Chromium reads only the last `--disable-features`, so these repeat that of Playwright 1.66 (its chromiumSwitches.ts).
+  'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable',
+  'LensOverlay,MediaRouter,PaintHolding,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning',
+  'AvoidCorsURLLoaderRestartOnRedirect,TcpPortRandomizationWin,OptimizationHints,NetworkTimeServiceQuerying',
+  'AimEnabled,PreconnectToSearch,msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion',
+]
+
 export function findChromium() {
   const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)))
   return [process.env.CHROME_PATH, ...onPath, ...PLACES, chromium.executablePath()].find(
@@ -23,7 +33,10 @@ export function launchChromium() {
   const executablePath = findChromium()
   if (!executablePath)
     throw new Error('No Chrome or Chromium was found. Run "npm test", which installs one, or set CHROME_PATH.')
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] })
+  return chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-quic', `--disable-features=${DISABLED_FEATURES.join()}`],
+  })
 }
 
 function install() {
