@@ -3,8 +3,11 @@ import { type Artifact, hasRetiredStatus, KINDS } from '../model/artifact.ts'
 import { append, lazy } from '../model/maps.ts'
 import { leadingRequirementId } from '../parse/section-names.ts'
 
-/** Work quotes requirements, as a task's checklist does, and a retired artifact has handed its own on. */
-const isSecondHand = (artifact: Artifact): boolean =>
+/**
+ * Whether an artifact's requirement IDs are likely defined elsewhere: tasks, plans and logs only quote them, and a
+ * retired artifact's have moved to its successor.
+ */
+const onlyQuotesRequirements = (artifact: Artifact): boolean =>
   /^(task|plan|log|proposal)$/.test(artifact.type) || hasRetiredStatus(artifact)
 
 const withoutLastNumber = (id: string): string => id.toLowerCase().replace(/\d+$/, '')
@@ -18,7 +21,8 @@ export function createRequirementLookup(artifacts: Artifact[]): (id: string) => 
     }
     return byId
   })
-  // A table of contents may still list `SPEC-7` after that spec was deleted. Links to it must break all the same.
+  // The prefixes of artifact IDs, such as `spec-`, are never looked up as requirements. Otherwise a table of contents
+  // that still lists a deleted `SPEC-7` would keep links to it from breaking.
   const artifactSeries = lazy(
     () =>
       new Set([
@@ -29,7 +33,7 @@ export function createRequirementLookup(artifacts: Artifact[]): (id: string) => 
   return (id) => {
     if (!/-\d/.test(id) || artifactSeries().has(withoutLastNumber(id))) return []
     const all = definers().get(id.toLowerCase()) ?? []
-    const firstHand = all.filter((artifact) => !isSecondHand(artifact))
-    return firstHand.length > 0 ? firstHand : all
+    const defining = all.filter((artifact) => !onlyQuotesRequirements(artifact))
+    return defining.length > 0 ? defining : all
   }
 }

@@ -1,11 +1,11 @@
 // Paths here are relative to the project's root, with `/`.
 
-/** A path on another Windows drive has no relative form, and stays absolute. */
+/** Whether a path leads out of the root. An absolute path does: one on another Windows drive has no relative form. */
 export const isOutside = (path: string): boolean => /^(\.\.(\/|$)|\/|[a-z]:\/)/i.test(path)
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`)
 
-/** With a closing slash, or empty for the root. A folder's own path may have a closing slash too. */
+/** The parent folder: `a/b/c.ts` and `a/b/c/` both give `a/b/`, and `c.ts` gives the empty string. */
 export const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1)
 
 /** The folders on the way to a file, outermost first, without closing slashes. */
@@ -13,6 +13,16 @@ export function foldersAbove(file: string): string[] {
   const folders: string[] = []
   for (let end = file.indexOf('/'); end >= 0; end = file.indexOf('/', end + 1)) folders.push(file.slice(0, end))
   return folders
+}
+
+/** Some files, and every folder on the way to them. */
+export function withFolders(files: Iterable<string>): Set<string> {
+  const paths = new Set<string>()
+  for (const file of files) {
+    for (let path = file; path && !paths.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf('/'))))
+      paths.add(path)
+  }
+  return paths
 }
 
 /** A file's name without its extension. */

@@ -1,4 +1,5 @@
-// Paths that hold documents, but not the ones that the team works by. `init` takes no source from them.
+// Recognises paths whose documents the team does not work by: outdated ones, vendored ones and samples. `init` takes no
+// source from them.
 
 /** A folder named by one of these words, as in `_archive`, `docs-old` or `archive-2024`, but not `backup-service`. */
 const inFolder = (words: string): RegExp =>
@@ -7,11 +8,13 @@ const inFolder = (words: string): RegExp =>
 const OUTDATED = inFolder(
   'archived?s?|quarantined?|attic|backups?|bak|old|legacy|deprecated|obsolete|superseded|trash|copy|versioned',
 )
-const BORROWED = /(^|\/)([._]*(vendor(ed)?|third[-_]party|fixtures?|testdata|quarantined?)_*|\.[^/]+\/skills)\//i
+const VENDORED_OR_FIXTURE =
+  /(^|\/)([._]*(vendor(ed)?|third[-_]party|fixtures?|testdata|quarantined?)_*|\.[^/]+\/skills)\//i
 const SAMPLE = inFolder('examples?|samples?|templates?')
 
-/** Another project's files, or test data. */
-export const isBorrowed = (path: string): boolean => BORROWED.test(path)
+/** Whether a path holds vendored files or test data. */
+export const isVendoredOrFixture = (path: string): boolean => VENDORED_OR_FIXTURE.test(path)
 
-/** A folder's path ends in a slash. */
-export const isSetAside = (path: string): boolean => OUTDATED.test(path) || isBorrowed(path) || SAMPLE.test(path)
+/** Whether a path is outdated, vendored or a sample. Pass a folder with a trailing slash. */
+export const isSetAside = (path: string): boolean =>
+  OUTDATED.test(path) || isVendoredOrFixture(path) || SAMPLE.test(path)

@@ -1,4 +1,5 @@
-// The project as it was before some change: today's files, with that change taken back.
+// The project as it was before some change: today's files, with the earlier contents of the changed ones laid over
+// them.
 import { join } from 'node:path'
 import { ContextiaError } from '../model/error.ts'
 import { lazy } from '../model/maps.ts'
@@ -7,31 +8,31 @@ import { createCompiler } from './compiler.ts'
 import { type Base, requireBase } from './git/base.ts'
 import { filesChangedSince, movedFiles } from './git/changes.ts'
 import { readCommit } from './git/objects.ts'
-import { ask } from './git/run.ts'
+import { tryGit } from './git/run.ts'
 import { overlayFiles } from './overlay.ts'
 import type { Project } from './project.ts'
 
 export interface Past {
-  /** It is compiled when it is first asked for. */
+  /** Compiled at first use. */
   readonly project: Project
-  /** Added and removed files are among them, and both names of one that has moved. */
+  /** The changed files, including added and removed ones, and both names of one that has moved. */
   changed: Set<string>
   /** The earlier bytes of each changed file. `null` if it did not exist. */
   contents: Contents
-  /** The new name of each file that git takes for moved, by its old one. */
+  /** The new path of each file that git detects as moved, by its old path. */
   moves: Map<string, string>
 }
 
 /** The project where this branch began. */
 export interface BranchPast extends Past {
   base: Base
-  /** What could not be taken back. */
+  /** Messages about what could not be restored, such as a submodule that lacks its earlier commit. */
   notes: string[]
 }
 
 type Contents = Map<string, Buffer | null>
 
-/** `when` names that time in an error. */
+/** `when` describes the earlier state in an error message, as in "at main". */
 export function createPast({ root, files, layout }: Project, contents: Contents, when: string): Past {
   const load = lazy(() => {
     const onDisk = Array.from(contents, ([file, bytes]) => {
@@ -58,23 +59,26 @@ export function loadPast(project: Project, ref: string | undefined): BranchPast 
   const contents: Contents = new Map()
   const notes: string[] = []
 
-  /** `folder` is empty for the project's own repository, and ends in `/` for a submodule. */
-  function takeBack(folder: string, commit: string, outerFolders: string[]): void {
+  /**
+   * Adds the contents that the changed files had at `commit`. `folder` is empty for the project's own repository, and
+   * ends in `/` for a submodule.
+   */
+  function addEarlierContents(folder: string, commit: string, outerFolders: string[]): void {
     const repository = join(root, folder)
     const changed = new Set(filesChangedSince(repository, commit, outerFolders))
     const committed = readCommit(repository, commit, (file) => changed.has(file))
     for (const file of changed) {
       if (files.info(folder + file)?.kind !== 'folder') contents.set(folder + file, committed.get(file) ?? null)
       else if (files.info(`${folder}${file}/.git`)) {
-        const earlier = ask(repository, 'rev-parse', '--verify', '--quiet', `${commit}:./${file}`)
+        const earlier = tryGit(repository, 'rev-parse', '--verify', '--quiet', `${commit}:./${file}`)
         if (!earlier) continue
-        if (ask(join(repository, file), 'cat-file', '-t', earlier) === 'commit')
-          takeBack(`${folder}${file}/`, earlier, [])
+        if (tryGit(join(repository, file), 'cat-file', '-t', earlier) === 'commit')
+          addEarlierContents(`${folder}${file}/`, earlier, [])
         else notes.push(`The submodule ${folder}${file} has changed, but lacks its earlier commit. Fetch its history.`)
       }
     }
   }
-  takeBack('', base.commit, config.sources.map(({ path }) => path).filter(isOutside))
+  addEarlierContents('', base.commit, config.sources.map(({ path }) => path).filter(isOutside))
 
   const past = createPast(project, contents, `at ${base.ref}`)
   const hasRemovals = [...contents].some(([file, bytes]) => bytes && !layout.actual.has(file) && !files.info(file))

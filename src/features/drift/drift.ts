@@ -1,4 +1,4 @@
-// What documents say that is no longer so.
+// `contextia drift`: finds what documents say that is no longer true.
 import { isMarkdown } from '../../model/artifact.ts'
 import { byPlace, formatPlace, type Place } from '../../model/diagnostic.ts'
 import type { DeadMention, OutdatedValue } from '../../model/mention.ts'
@@ -8,7 +8,7 @@ import type { Project } from '../../workspace/project.ts'
 import { findDeadMentions } from './dead-mentions.ts'
 import { findDeadEntries } from './entries.ts'
 import { type DriftOptions, type Inquiry, openInquiry } from './inquiry.ts'
-import { type Findings, keepFindings, noteFoundSince } from './known.ts'
+import { type Findings, noteFoundSince, storeFindings } from './known.ts'
 import { createLooseNoteTest } from './loose-notes.ts'
 import { findOutdatedValues } from './values.ts'
 
@@ -25,34 +25,39 @@ export function findDrift(project: Project, options: DriftOptions = {}): Drift {
   const { repository, documents, past } = inquiry
   const isLooseNote = createLooseNoteTest(inquiry)
   const dead = findDeadMentions(inquiry)
-  // A link is broken wherever it is.
+  // In loose notes, only dead links are reported.
   const loose = new Set(dead.filter(({ kind, file }) => kind !== 'link' && isLooseNote(file)))
   const mentions = [...dead.filter((mention) => !loose.has(mention)), ...findDeadEntries(inquiry)].sort(byPlace)
-  // A renamed identifier is a changed value too.
+  // A renamed identifier is found as a changed value too, and must not be reported twice.
   const places = new Set(mentions.map(formatPlace))
   const outdated = (past ? findOutdatedValues(inquiry, past) : [])
     .filter((value) => !places.has(formatPlace(value)) && !isLooseNote(value.file))
     .sort(byPlace)
   repository.save()
-  // A branch's findings are only some of all, so they replace none.
-  keepFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
+  // With `--since`, the findings are only a subset, so they are added to the stored ones and replace none.
+  storeFindings(project, { mentions, outdated }, past ? () => false : inquiry.isAsked)
   if (past) noteFoundSince(project.root, past.base.ref, { mentions, outdated })
   return {
     mentions,
     outdated,
     documents: documents.length,
-    notes: [...mentionUnread(inquiry), ...mentionLoose([...loose]), ...repository.notes, ...(past?.notes ?? [])],
+    notes: [
+      ...describeUnchecked(inquiry),
+      ...describeLooseNotes([...loose]),
+      ...repository.notes,
+      ...(past?.notes ?? []),
+    ],
   }
 }
 
-const mentionUnread = ({ paths = [], documents }: Inquiry): string[] =>
+const describeUnchecked = ({ paths = [], documents }: Inquiry): string[] =>
   paths.flatMap((path) =>
     isMarkdown(path) && !documents.includes(path)
       ? `${path} was not checked: it is silenced, or reads as a plan or a record of the past.`
       : [],
   )
 
-function mentionLoose(mentions: DeadMention[]): string[] {
+function describeLooseNotes(mentions: DeadMention[]): string[] {
   const folders = [...new Set(mentions.map(({ file }) => parentOf(file)))].sort()
   if (folders.length === 0) return []
   return [

@@ -1,10 +1,10 @@
-// What the parts of one search for drift share.
+// The state that all parts of one run of `drift` share.
 import { toRepository } from '../../graph/mentions/packages.ts'
 import { createMentionResolver, isLiving, type MentionResolver } from '../../graph/mentions/resolver.ts'
 import type { Tree } from '../../graph/mentions/tree.ts'
 import { CONTEXTIA_FOLDER, isMarkdown } from '../../model/artifact.ts'
 import { lazy } from '../../model/maps.ts'
-import { foldersAbove, isWithin } from '../../model/paths.ts'
+import { isWithin, withFolders } from '../../model/paths.ts'
 import type { BranchPast } from '../../workspace/past.ts'
 import type { Progress, Project } from '../../workspace/project.ts'
 import { type History, indexHistory } from './history.ts'
@@ -13,14 +13,14 @@ import { openRepository, type Repository } from './repository.ts'
 export interface DriftOptions {
   /** Only the documents at or below these paths. */
   paths?: string[] | undefined
-  /** Only what the branch has made wrong since then. */
+  /** Only what the branch has made wrong since this earlier state. */
   past?: BranchPast | undefined
   onProgress?: Progress | undefined
 }
 
 export interface Inquiry extends DriftOptions {
   project: Project
-  /** The project's, with the files that a sparse checkout leaves off the disk. */
+  /** The project's tree, in which files that a sparse checkout leaves off the disk don't count as missing. */
   tree: Tree
   resolver: MentionResolver
   repository: Repository
@@ -34,7 +34,7 @@ export function openInquiry(project: Project, options: DriftOptions): Inquiry {
   const { paths, past, onProgress } = options
   const { graph } = project
   const repository = openRepository(project.root, past?.base.commit, onProgress)
-  const skipped = lazy(() => new Set(repository.skippedFiles().flatMap((file) => [file, ...foldersAbove(file)])))
+  const skipped = lazy(() => withFolders(repository.skippedFiles()))
   const tree: Tree = { ...project.tree, isLeftOut: (path) => project.tree.isLeftOut(path) || skipped().has(path) }
   const isAsked = (file: string) => paths?.some((path) => !path || isWithin(file, path)) ?? true
 

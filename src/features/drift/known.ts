@@ -1,5 +1,5 @@
-// What is known to be out of date without asking git: dead links, which the files show, and the findings of the last
-// searches for drift, as far as they still hold. Live answers, the hook and the editor go by this.
+// The drift that is known without running git: dead links, and the stored findings of earlier runs of `drift` that
+// still hold. Live answers, the hook and the editor use this.
 import { describeDeadLink, mayHoldLinks } from '../../checks/doc-links.ts'
 import { createMentionResolver, isLiving } from '../../graph/mentions/resolver.ts'
 import { type Artifact, isMarkdown } from '../../model/artifact.ts'
@@ -22,7 +22,9 @@ export interface KnownFindings {
   outdated: OutdatedValue[]
 }
 
-/** A value is out of date for as long as its line in the document, and the one in the code, read as they did. */
+/**
+ * The stored findings. An outdated value holds while its line in the document and its line in the code are unchanged.
+ */
 interface Stored {
   mentions: DeadMention[]
   outdated: (OutdatedValue & { lineDigest: string; codeDigest: string })[]
@@ -37,8 +39,8 @@ const NOTHING: Stored = { mentions: [], outdated: [] }
 const digestLines = ({ tree }: Project, file: string): string[] =>
   (tree.readText(file) ?? '').split('\n').map((line) => digest(line.trim()))
 
-/** `isReplaced` tells the documents whose earlier dead mentions are forgotten. */
-export function keepFindings(
+/** Stores the findings of a run. For the documents that `isReplaced` accepts, the earlier dead mentions are dropped. */
+export function storeFindings(
   project: Project,
   { mentions, outdated }: Findings,
   isReplaced: (file: string) => boolean,
@@ -77,7 +79,7 @@ function locateValue(project: Project, value: Stored['outdated'][number]): Outda
 
 const readers = new WeakMap<Project, ReturnType<typeof createReader>>()
 
-/** `artifact` is the file's, if it is one. */
+/** The known findings in one file. Pass its artifact if it is one. */
 export const findKnown = (project: Project, file: string, artifact?: Artifact): KnownFindings =>
   getOrCreate(readers, project, () => createReader(project))(file, artifact)
 
@@ -97,27 +99,25 @@ export const listKnownSince = (root: string, ref: string): string[] => openFound
 /** The findings of the last search since `ref`, as far as they still hold. */
 export function findKnownSince(project: Project, ref: string): Findings {
   const keys = new Set(listKnownSince(project.root, ref))
-  const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
-  const found = [...mentions.filter((one) => keys.has(keyOfMention(one))), ...outdated]
-  const known = [...new Set(found.map(({ file }) => file))].filter(isMarkdown).map((file) =>
-    findKnown(
-      project,
-      file,
-      project.graph.artifacts.find((one) => one.file === file),
-    ),
-  )
-  return {
-    mentions: known.flatMap((one) => one.mentions).filter((one) => keys.has(keyOfMention(one))),
-    outdated: known.flatMap((one) => one.outdated).filter((one) => keys.has(keyOfValue(one))),
-  }
+  const stored = openStore(project.root).get('findings') ?? NOTHING
+  const keep = ({ mentions, outdated }: Findings): Findings => ({
+    mentions: mentions.filter((one) => keys.has(keyOfMention(one))),
+    outdated: outdated.filter((one) => keys.has(keyOfValue(one))),
+  })
+  return keep(findKnownIn(project, listFiles(keep(stored))))
 }
 
-/** For the artifacts, and the other documents that the last searches found something in. */
+/** The known findings in all artifacts, and in the other documents that have stored findings. */
 export function findAllKnown(project: Project): Findings {
-  const { mentions, outdated } = openStore(project.root).get('findings') ?? NOTHING
+  const stored = openStore(project.root).get('findings') ?? NOTHING
+  return findKnownIn(project, [...listFiles(stored), ...project.graph.artifacts.map(({ file }) => file)])
+}
+
+const listFiles = ({ mentions, outdated }: Findings): string[] => [...mentions, ...outdated].map(({ file }) => file)
+
+function findKnownIn(project: Project, files: string[]): Findings {
   const artifacts = new Map(project.graph.artifacts.map((artifact) => [artifact.file, artifact]))
-  const files = new Set([...mentions, ...outdated].map(({ file }) => file).concat([...artifacts.keys()]))
-  const known = [...files].filter(isMarkdown).map((file) => findKnown(project, file, artifacts.get(file)))
+  const known = [...new Set(files)].filter(isMarkdown).map((file) => findKnown(project, file, artifacts.get(file)))
   return { mentions: known.flatMap((one) => one.mentions), outdated: known.flatMap((one) => one.outdated) }
 }
 
@@ -137,7 +137,7 @@ function createReader(project: Project): (file: string, artifact: Artifact | und
         ? [{ ...at, message: describeDeadLink(meaning.path!, meaning.anchor), causes: [] }]
         : []
     }
-    // A checkout or a revert brings a name back to the file that it was in.
+    // A checkout or a revert may have restored the name in the file that defined it.
     const word = new RegExp(`\\b${escapeRegExp(mention.text.replace(/^--/, ''))}\\b`)
     const isBack = meaning.is === 'word' && known.causes.some((cause) => word.test(tree.readText(cause) ?? ''))
     if (meaning.is === 'present' || isBack) return []
@@ -161,6 +161,8 @@ function createReader(project: Project): (file: string, artifact: Artifact | und
     })
 }
 
-/** The code's old value is given too where the section writes it otherwise, as "30 seconds" for 30000. */
+/**
+ * If the section spells the value differently from the code, both are shown: `30 seconds (30000) is now 60000 in …`.
+ */
 export const describeOutdated = ({ text, was, now, code }: OutdatedValue): string =>
   `${text}${text === was ? '' : ` (${was})`} is now ${now || '""'} in ${code.file}:${code.line}`
