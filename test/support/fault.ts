@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { BIN, REPO, run } from './project.ts'
+import { BIN, contextia, REPO, run } from './project.ts'
 
 const tempFolderOf = (root) => `${root}-temp`
 
@@ -11,6 +11,7 @@ export function withFault(root, args, fault = '') {
   mkdirSync(temp, { recursive: true })
   onTestFinished(() => rmSync(temp, { recursive: true, force: true }))
   const env = { FAULT: fault, TMPDIR: temp, TEMP: temp }
+  if (!fault) return contextia(root, args, { env })
   return run(process.execPath, ['--require', join(REPO, 'test/support/fault.cjs'), BIN, ...args], { cwd: root, env })
 }
 
