@@ -18,11 +18,13 @@ import { type FileList, isSynced } from './file-list.ts'
 import { type Files, readText } from './files.ts'
 import { listBelow } from './walk.ts'
 
+type SourceList = Pick<FileList, 'files' | 'actual' | 'folders' | 'diagnostics'>
+
 /**
  * Records in `list` the folders that it enters, but does not add to `list.files`: a source's file may be ignored by git
  * or lie outside the root, and is then not a project file.
  */
-export function listPresetFiles(files: Files, sources: Source[], list: FileList): PresetFile[] {
+export function listPresetFiles(files: Files, sources: Source[], list: SourceList): PresetFile[] {
   const found = new Map<string, PresetFile>()
   for (const source of inClaimOrder(sources)) {
     const { projectFolder } = presetOf(source)
@@ -44,14 +46,14 @@ export function listPresetFiles(files: Files, sources: Source[], list: FileList)
  * Drops a `conventions` file that is, through a symlink, the same as another source's file: a guide may link to
  * AGENTS.md, or `.claude/rules` to a `rules/` folder.
  */
-function dropLinkedGuides(places: PresetFile[], { actual }: FileList): PresetFile[] {
+function dropLinkedGuides(places: PresetFile[], { actual }: SourceList): PresetFile[] {
   const isGuide = ({ source }: PresetFile) => source.preset === 'conventions'
   const realFile = ({ file }: PresetFile) => actual.get(file) ?? file
   const taken = new Set(places.filter((place) => !isGuide(place) && !presetOf(place.source).isGeneric).map(realFile))
   return places.filter((place) => !isGuide(place) || (!taken.has(realFile(place)) && taken.add(realFile(place))))
 }
 
-function listSource(files: Files, source: Source, list: FileList): string[] {
+function listSource(files: Files, source: Source, list: SourceList): string[] {
   const { projectFolder, skipsIgnored, takesFile } = presetOf(source)
   const outer = findOuterFile(files, source, list)
   const folder = [source.path, projectFolder].filter(Boolean).join('/')
@@ -79,7 +81,7 @@ function listSource(files: Files, source: Source, list: FileList): string[] {
 }
 
 /** The preset's `outerFile`, as a list of one or none. It may not lie behind a symlink that leaves the project. */
-function findOuterFile(files: Files, source: Source, list: FileList): string[] {
+function findOuterFile(files: Files, source: Source, list: SourceList): string[] {
   const candidates = presetOf(source).outerFile?.(source) ?? []
   const file = candidates.find((path) => files.info(path)?.kind === 'file' && !isOutside(files.resolve(path)))
   if (file === undefined) return []
@@ -88,7 +90,7 @@ function findOuterFile(files: Files, source: Source, list: FileList): string[] {
 }
 
 const createSettingsReader =
-  (files: Files, list: FileList): ReadSettings =>
+  (files: Files, list: SourceList): ReadSettings =>
   (file, parse) => {
     const text = readText(files, file, LIMITS.artifactBytes)
     try {
@@ -104,7 +106,7 @@ const createSettingsReader =
 /**
  * The files below a folder. Symlinks come from the project's file list, which has checked that they stay in the root.
  */
-function listWithSymlinks(files: Files, folder: string, list: FileList): string[] {
+function listWithSymlinks(files: Files, folder: string, list: SourceList): string[] {
   const plain = listBelow(files, folder, list)
   const known = new Set(plain.map((file) => file.normalize()))
   return [...plain, ...list.files.filter((file) => file.startsWith(folder) && !known.has(file))]
@@ -114,7 +116,7 @@ function listWithSymlinks(files: Files, folder: string, list: FileList): string[
  * The files below a folder, without the ignored ones, such as a documentation site's build. If all are ignored, all
  * count.
  */
-function listUnignored(files: Files, folder: string, list: FileList): string[] {
+function listUnignored(files: Files, folder: string, list: SourceList): string[] {
   const listed = list.files.filter((file) => file.startsWith(folder))
   const all = listed.length > 0 ? listed : listWithSymlinks(files, folder, list)
   return all.filter((file) => !isWithin(file, CONTEXTIA_FOLDER))

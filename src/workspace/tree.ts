@@ -2,9 +2,9 @@
 import type { Tree } from '../graph/mentions/tree.ts'
 import { type Artifact, CONTEXTIA_FOLDER } from '../model/artifact.ts'
 import { LIMITS } from '../model/limits.ts'
-import { getOrCreate, lazy } from '../model/maps.ts'
+import { getOrCreate, lazy, memoizeWeakly, toSet } from '../model/maps.ts'
 import type { DocumentMentions } from '../model/mention.ts'
-import { foldersAbove, parentOf, withFolders } from '../model/paths.ts'
+import { foldersAbove, parentOf } from '../model/paths.ts'
 import { opaqueDocument, parseDocument } from '../parse/artifact.ts'
 import { readMentions } from '../parse/mentions/mentions.ts'
 import { type Files, readText } from './files.ts'
@@ -13,13 +13,18 @@ import { explainAbsence, type Layout } from './layout.ts'
 import { cached, type Parsing, readMarkdown } from './parsed-files.ts'
 
 const NO_MENTIONS: DocumentMentions = { mentions: [], isLiving: false, quietLines: [] }
-/** What tools make, whether or not a `.gitignore` says so. */
+/** Folders that tools generate. They count as ignored even if no `.gitignore` names them. */
 const BUILT = /(^|\/)(node_modules|dist|\.git)(\/|$)/
+
+/** Without closing slashes. */
+const listFoldersWithFiles = memoizeWeakly(
+  (files: string[]) => new Set([...new Set(files.map(parentOf))].flatMap(foldersAbove)),
+)
 
 /** `markdown` parses outlines, and `mentions` what documents name. Nothing is read until it is asked for. */
 export function createTree(files: Files, layout: Layout, markdown: Parsing, mentions: Parsing): Tree {
   const locate = (file: string) => layout.actual.get(file) ?? file
-  const paths = lazy(() => withFolders(layout.files))
+  const has = (path: string) => toSet(layout.files).has(path) || listFoldersWithFiles(layout.files).has(path)
   const outer = lazy(() => readOuterGitignores(files))
   const submodules = lazy(() =>
     Array.from((readText(files, '.gitmodules') ?? '').matchAll(/^\s*path *= *(.*\S)/gm), ([, path]) => path),
@@ -28,7 +33,7 @@ export function createTree(files: Files, layout: Layout, markdown: Parsing, ment
   const gitignores = new Map<string, Gitignores>()
   const gitignoresIn = (folder: string): Gitignores =>
     getOrCreate(gitignores, folder, () => {
-      const own = paths().has(`${folder}.gitignore`) ? readText(files, `${folder}.gitignore`) : undefined
+      const own = toSet(layout.files).has(`${folder}.gitignore`) ? readText(files, `${folder}.gitignore`) : undefined
       return enterFolder(folder ? gitignoresIn(parentOf(folder)) : outer().rules, outer().base + folder, own)
     })
   const isIgnoredByGit = (path: string) =>
@@ -36,8 +41,8 @@ export function createTree(files: Files, layout: Layout, markdown: Parsing, ment
       isIgnored(gitignoresIn(parentOf(one)), outer().base + one),
     )
 
-  const listed = lazy(() => new Set(layout.folders))
-  /** A folder that git has emptied is still on this disk, but in no other checkout. */
+  const listed = lazy(() => new Set([...layout.folders, ...layout.sourceFolders]))
+  /** A folder that was listed and holds no project file doesn't count: git keeps no empty folders, so a clone lacks it. */
   const isOnDisk = (path: string) => {
     const absence = explainAbsence(files, path)
     return absence === 'folder'
@@ -49,7 +54,7 @@ export function createTree(files: Files, layout: Layout, markdown: Parsing, ment
   const found = new Map<string, DocumentMentions>()
   return {
     files: layout.files,
-    has: (path) => paths().has(path),
+    has,
     isLeftOut: (path) =>
       BUILT.test(path) ||
       [...foldersAbove(path), path].some((one) => submodules().includes(one)) ||
