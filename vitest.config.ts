@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
-/** The files in `test/` that are mostly about a browser, a bundler, an install, a server or a process of the CLI. */
+/** The files in `test/` that are mostly about a browser, a bundler, an install, a watcher, a server or a process of the CLI. */
 const END_TO_END = [
   ...['overlay*', 'playground', 'report*'],
-  ...['bundlers', 'turborepo', 'vite-hosts', 'watch'],
+  ...['bundlers', 'turborepo', 'vite-hosts', 'watch', 'incremental'],
   ...['docs', 'package', 'released', 'tutorial'],
   ...['lsp*', 'mcp'],
   ...['concurrent-edits', 'disk-faults', 'large-projects', 'same-bytes', 'writing'],

@@ -65,9 +65,12 @@ export function bundle(cwd, bundler, options, ...args) {
   return { ...result, output: stripVTControlCharacters(result.output) }
 }
 
+/** Under `--port auto`, two webpack-dev-servers that start at once may pick one port. So each worker has its own range. */
+const PORTS = { WEBPACK_DEV_SERVER_BASE_PORT: String(10_000 + (process.pid % 2000) * 10) }
+
 /** Starts a process that lasts until the test ends. `output` is what it has printed since the last `forget`. */
 export function start(cwd, args, options) {
-  const child = spawn(process.execPath, [LARGER_HEAP, ...args], { cwd, env: { ...ENV, ...envFor(options) } })
+  const child = spawn(process.execPath, [LARGER_HEAP, ...args], { cwd, env: { ...ENV, ...PORTS, ...envFor(options) } })
   const exited = new Promise((resolve) => child.on('exit', resolve))
   let output = ''
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data))
