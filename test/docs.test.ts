@@ -7,7 +7,7 @@ import { describe, expect, it } from 'vitest'
 import { RULES } from '../src/checks/checks.ts'
 import { FIELDS, TYPE_FIELDS } from '../src/parse/fields.ts'
 import { PRESETS } from '../src/sources/presets.ts'
-import { FOREIGN_SETTINGS, parseConfig, SETTINGS } from '../src/workspace/config/config.ts'
+import { IGNORED_SETTINGS, parseConfig, SETTINGS } from '../src/workspace/config/config.ts'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
 const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })
@@ -56,7 +56,7 @@ describe('the reference', () => {
 
   it('has a row for each config key', () => {
     expect(sorted(namesUnder('docs/reference/config.md', 'Keys'))).toEqual(sorted(Object.keys(SETTINGS)))
-    expect(FOREIGN_SETTINGS.filter((key) => !read('docs/reference/config.md').includes(`\`${key}\``))).toEqual([])
+    expect(IGNORED_SETTINGS.filter((key) => !read('docs/reference/config.md').includes(`\`${key}\``))).toEqual([])
   })
 
   it('has a row for each frontmatter key', () => {

@@ -1,4 +1,4 @@
-// Chooses what to renderRules an agent about a file that it reads or edits, leaving out what its conversation already has.
+// Chooses what to tell an agent about a file that it reads or edits, leaving out what its conversation already has.
 import { type Focus, selectForFiles } from '../../bundle/select.ts'
 import type { Choice, View } from '../../bundle/types.ts'
 import { governorsOf, isForAllFiles } from '../../graph/governors.ts'
