@@ -180,9 +180,11 @@ const composeRead = (root, file) =>
     tool_input: { file_path: join(root, file) },
   })
 
+const warmUpRecordOf = (root) => join(root, 'node_modules/.cache/contextia/warm-up-started')
+
 /** Waits for the process that the hook has left to fill the caches, if there is one. A cache file has its ID. */
 async function awaitWarmUp(root) {
-  const file = join(root, 'node_modules/.cache/contextia/warm-up-started')
+  const file = warmUpRecordOf(root)
   const [, pid] = (existsSync(file) && /"pid":(\d+)/.exec(readFileSync(file, 'utf8'))) || []
   const isRunning = () => {
     try {
@@ -194,14 +196,15 @@ async function awaitWarmUp(root) {
   while (pid && isRunning()) await setTimeout(100)
 }
 
-/** On a file of the large workload that nothing governs. With no cache, it may have nothing to say yet. */
-export const hookOnUngoverned = ({ root, sources }, { mustAnswer }) => ({
+/** On a file of the large workload that nothing governs. A hook that has not finished starts a warm-up. */
+export const hookOnUngoverned = ({ root, sources }, { mustFinish }) => ({
   label: '`contextia hook`, on a file that nothing governs',
   async run() {
+    rmSync(warmUpRecordOf(root), { force: true })
     const sample = await timeNode([CLI, 'hook', '--root', root], {
       cwd: root,
       input: composeRead(root, sources[0]),
-      succeeded: ({ stdout, stderr }) => !stderr && (!mustAnswer || stdout.includes('Search finds')),
+      succeeded: ({ stderr }) => !stderr && !(mustFinish && existsSync(warmUpRecordOf(root))),
     })
     await awaitWarmUp(root)
     return sample

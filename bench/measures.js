@@ -159,7 +159,7 @@ export const MEASURES = {
     const onLarge = (command) => named(`large workload, ${command.label}`, command)
     const again = query(large(), { isNew: false })
     const coldQuery = named('cold `contextia context --query`', cold(query, large(), { isNew: false }))
-    const first = await compare(onLarge(cold(hookOnUngoverned, large(), { mustAnswer: false })), coldQuery)
+    const first = await compare(onLarge(cold(hookOnUngoverned, large(), { mustFinish: false })), coldQuery)
     yield { ...first, atMost: 0.2 }
     const memory = { label: `large workload, peak memory of a ${coldQuery.label}`, bytes: first.baseline.memory }
     yield {
@@ -168,7 +168,7 @@ export const MEASURES = {
       ratio: memory.bytes / MAX_BYTES,
       atMost: 1,
     }
-    yield { ...(await compare(onLarge(hookOnUngoverned(large(), { mustAnswer: true })), again)), atMostMs: 2000 }
+    yield { ...(await compare(onLarge(hookOnUngoverned(large(), { mustFinish: true })), again)), atMostMs: 2000 }
     yield { ...(await compare(onLarge(queryAfterEdit(large(), large().documents)), again)), atMost: 1.5 }
   },
 

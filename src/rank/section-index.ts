@@ -116,7 +116,8 @@ export function openIndex<P>(segments: Segment<P>[]): SectionIndex<P> {
     if (wanted.size === 0) return
     const found = new Map<string, { passage: number; score: number }[]>()
     for (const segment of numbered) {
-      const termIndexes = segment.terms.flatMap((term, termIndex) => (wanted.has(term) ? termIndex : []))
+      const termIndexes: number[] = []
+      segment.terms.forEach((term, termIndex) => wanted.has(term) && termIndexes.push(termIndex))
       if (termIndexes.length === 0) continue
       const entries = termIndexes.map((termIndex) => segment.entries.at(termIndex)).join()
       const rest = JSON.stringify({ ...segment.engine, ...totals }).slice(1)
