@@ -9,7 +9,7 @@ import { cursor } from './cursor.ts'
 import { gemini } from './gemini.ts'
 import { opencode } from './opencode.ts'
 
-export const FORMATS: Record<Agent, AgentFormat> = {
+export const AGENT_FORMATS: Record<Agent, AgentFormat> = {
   claude,
   cursor,
   copilot,
@@ -19,13 +19,15 @@ export const FORMATS: Record<Agent, AgentFormat> = {
   'agents-md': agentsMd,
 }
 
-export const INSTRUCTION_FILES = [...new Set(Object.values(FORMATS).flatMap(({ instructions }) => instructions ?? []))]
+export const INSTRUCTION_FILES = [
+  ...new Set(Object.values(AGENT_FORMATS).flatMap(({ instructions }) => instructions ?? [])),
+]
 
 /**
  * The result limit of the agent in whose shell this process runs. If one agent has started another, the lower limit.
  */
 export const findShellLimit = (): ResultLimit | undefined =>
-  Object.values(FORMATS)
+  Object.values(AGENT_FORMATS)
     .flatMap(({ title, limits }) =>
       limits && process.env[limits.shell.variable] ? { agent: title, bytes: limits.shell.bytes } : [],
     )
@@ -36,13 +38,13 @@ export const findShellLimit = (): ResultLimit | undefined =>
  * not show which is the inner one.
  */
 export function findShellAgent(): AgentFormat | undefined {
-  const found = Object.values(FORMATS).filter(({ limits }) => limits && process.env[limits.shell.variable])
+  const found = Object.values(AGENT_FORMATS).filter(({ limits }) => limits && process.env[limits.shell.variable])
   return found.length === 1 ? found[0] : undefined
 }
 
 /** `client` is the name that an MCP client gives itself. */
 export const findServerAgent = (client = ''): AgentFormat | undefined =>
-  Object.values(FORMATS).find(({ limits }) => limits?.server.client.test(client))
+  Object.values(AGENT_FORMATS).find(({ limits }) => limits?.server.client.test(client))
 
 export function findServerLimit(client = ''): ResultLimit | undefined {
   const format = findServerAgent(client)

@@ -24,7 +24,7 @@ export interface Allocator {
   /** Adds lines of the body to what an item holds. */
   addSpans(slot: Slot, spans: Span[], keep: number): boolean
   /** Adds the line that names what an item leaves out. */
-  addLeftOutNote(slot: Slot, keep: number, rest?: Rendering['rest']): boolean
+  addLeftOutNote(slot: Slot, keep: number, leftOutNote?: Rendering['leftOutNote']): boolean
   /** Adds as many of a section's first blocks as fit. */
   addStart(slot: Slot, section: Section, keep: number): void
   /** Adds as many whole parts of the body as fit: those of its sections first, then others in the order of the text. */
@@ -61,9 +61,9 @@ export function createAllocator(size: number, renderCache: RenderCache): Allocat
       const spans = mergeSpans([...rendering.spans, ...more])
       return take(slot, renderSpans(choice, { ...rendering, depth: depthOf(choice, spans), spans }, renderCache), keep)
     },
-    addLeftOutNote: (slot, keep, rest = 'all') =>
-      slot.rendering.rest === 'all' ||
-      take(slot, renderSpans(slot.choice, { ...slot.rendering, rest }, renderCache), keep),
+    addLeftOutNote: (slot, keep, leftOutNote = 'all') =>
+      slot.rendering.leftOutNote === 'all' ||
+      take(slot, renderSpans(slot.choice, { ...slot.rendering, leftOutNote }, renderCache), keep),
     addStart(slot, { span: [start, end] }, keep) {
       const ends = slot.choice.artifact.outline.blockEnds.filter((line) => line > start && line < end)
       for (const line of ends) if (!allocator.addSpans(slot, [[start, line]], keep)) return

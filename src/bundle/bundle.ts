@@ -25,13 +25,16 @@ export interface BundlePlan {
 }
 
 /** The share of the budget for naming further sections. A title costs a tenth of a short section's text. Guesses. */
-const FURTHER_SHARE = { alone: 1 / 4, besideSpecs: 1 / 10 }
+const FURTHER_SHARE = { withoutSpecHits: 1 / 4, withSpecHits: 1 / 10 }
 const MIN_FURTHER = 60
 
 export function assemble(plan: BundlePlan, renderCache: RenderCache): Bundle {
   const { opening, choices, budget, listings = [], listingShare = 0, further = [], linesLeft } = plan
   const room = budget - renderCache.count(opening)
-  const maxFurther = Math.max(MIN_FURTHER, budget * FURTHER_SHARE[hasFoundSpecs(choices) ? 'besideSpecs' : 'alone'])
+  const maxFurther = Math.max(
+    MIN_FURTHER,
+    budget * FURTHER_SHARE[hasFoundSpecs(choices) ? 'withSpecHits' : 'withoutSpecHits'],
+  )
   const reserve =
     sizeOfListings(listings, Math.floor(budget * listingShare), renderCache) +
     sizeOfListings([listFurther(further, [], maxFurther, renderCache)], maxFurther, renderCache)

@@ -38,7 +38,7 @@ export interface ConventionPart extends Pick<PathMatch, 'to' | 'scope'> {
   /** The section comes without the document's opening. */
   isBare?: boolean
   /** There is room for its name alone. */
-  isNamed?: true
+  isOnlyNamed?: true
 }
 
 /** `others` are the file's other governors. Narrower scopes come first. */
@@ -57,11 +57,11 @@ export function chooseConventions(matches: PathMatch[], others: Governor[], budg
     ).values(),
   ].flatMap((group) => {
     const parts = group.flatMap(findPartsAboutCode)
-    const texts = parts.filter(({ isNamed }) => !isNamed)
+    const texts = parts.filter(({ isOnlyNamed }) => !isOnlyNamed)
     const size = sum(texts.map(measure))
     const mayBeCut =
       new Set(texts.map(({ to }) => to)).size === 1 && (group[0]!.scope.value !== '**' || left >= budget / 2)
-    if (size > left && !mayBeCut) return group.map((match) => ({ ...match, isNamed: true as const }))
+    if (size > left && !mayBeCut) return group.map((match) => ({ ...match, isOnlyNamed: true as const }))
     left -= size
     return parts
   })
@@ -82,7 +82,7 @@ const measure = ({ to, section }: { to: Artifact; section?: Section | undefined 
 function findPartsAboutCode(match: PathMatch): ConventionPart[] {
   const { title, body, outline } = match.to
   if (body.length <= SHORT_CHARACTERS) return [match]
-  if (isAboutProcess(title.replace(CONTRIBUTING, ''))) return [{ ...match, isNamed: true }]
+  if (isAboutProcess(title.replace(CONTRIBUTING, ''))) return [{ ...match, isOnlyNamed: true }]
 
   const headings = outline.headings.filter(({ span }) => span[0] >= findOpeningEnd(match.to))
   const isProcess = ({ span }: Heading) => {
@@ -101,5 +101,5 @@ function findPartsAboutCode(match: PathMatch): ConventionPart[] {
     )
     .sort((a, b) => Number(CODE.test(b.label)) - Number(CODE.test(a.label)))
     .map((section) => ({ ...match, section, isBare: CONTRIBUTING.test(title) }))
-  return parts.length > 0 ? parts : [{ ...match, isNamed: true }]
+  return parts.length > 0 ? parts : [{ ...match, isOnlyNamed: true }]
 }

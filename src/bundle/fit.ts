@@ -29,14 +29,17 @@ interface Fitting {
   reserve: number
 }
 
-/** The most that conventions take of the room after step 4. Tuned on the cases in bench/score/README.md. */
-const CONVENTION_SHARE = { alone: 0.8, besideSpecs: 0.3 }
+/**
+ * The most that conventions take of the room after step 4, by whether search found a section of a spec. Tuned on the
+ * cases in bench/score/README.md.
+ */
+const CONVENTION_SHARE = { withoutSpecHits: 0.8, withSpecHits: 0.3 }
 
 /** The most that search results take of the room after the conventions, ahead of linked sections. A guess. */
 const SEARCH_SHARE = 1 / 2
 
 /** The share of the bundle that implicit links may take if the declared ones can't come whole anyway. A guess. */
-const MENTION_SHARE = 1 / 4
+const IMPLICIT_LINK_SHARE = 1 / 4
 
 /**
  * The share of the bundle that linked sections leave free at first, for the lines that name what is left out. A guess.
@@ -72,16 +75,16 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
   nameOtherItems(fitting, others, core.some(isOmitted))
   const closing = addClosingLine(fitting, declared.filter(isOmitted))
 
-  const named = others.filter((slot) => !isOmitted(slot))
-  const groups = groupAroundImplicitLinks(named)
-  addBestMatches(fitting, named, ranked, hasFoundSpecs(choices))
-  addLinkedSections(fitting, named, groups)
+  const included = others.filter((slot) => !isOmitted(slot))
+  const groups = groupAroundImplicitLinks(included)
+  addBestMatches(fitting, included, ranked, hasFoundSpecs(choices))
+  addLinkedSections(fitting, included, groups)
   for (const group of [groups.nearer, [...groups.implicit, ...groups.further]]) {
-    addPartsOfLongSections(fitting, group, reserve, reserve)
+    addPartsOfLongSections(fitting, group, reserve)
     addOpenings(fitting, group, reserve)
-    raiseToAskedDepth(fitting, group, reserve, reserve)
+    raiseToAskedDepth(fitting, group, reserve)
   }
-  addFurtherMatches(fitting, [...named, ...ranked])
+  addFurtherMatches(fitting, [...included, ...ranked])
 
   const renderings = slots.map(({ rendering }) => rendering)
   return { renderings, closing, size: size - allocator.left, overflow: overflow.map((slot) => slots.indexOf(slot)) }
@@ -111,8 +114,8 @@ function addSectionsAskedAbout({ allocator, renderCache, forClosing }: Fitting, 
   // A section that was too long gets its first blocks, and a note with the lines of the rest.
   for (const { slot, section } of claimsOf(slots, 'place')) {
     if (!section || holds(slot.rendering.spans, section, renderCache.artifactTextOf(slot.choice.artifact))) continue
-    const isNamed = !isOmitted(slot) || allocator.raiseTo(slot, 'meta', forClosing)
-    if (isNamed && allocator.addLeftOutNote(slot, forClosing, 'asked')) allocator.addStart(slot, section, forClosing)
+    const isIncluded = !isOmitted(slot) || allocator.raiseTo(slot, 'meta', forClosing)
+    if (isIncluded && allocator.addLeftOutNote(slot, forClosing, 'asked')) allocator.addStart(slot, section, forClosing)
   }
   serveClaims(allocator, slots, ['header'], forClosing)
   for (const slot of slots) if (!isOmitted(slot)) nameLeftOut(allocator, slot, forClosing)
@@ -121,9 +124,9 @@ function addSectionsAskedAbout({ allocator, renderCache, forClosing }: Fitting, 
 /** 4. Every other item, at `meta`. If even that is too much, the last ones stay omitted. */
 function nameOtherItems(fitting: Fitting, others: Slot[], needsClosingLine: boolean): void {
   const { allocator, forClosing } = fitting
-  const unnamed = others.filter(isOmitted)
-  if (raiseAllOrNone(fitting, unnamed, needsClosingLine ? forClosing : 0, 'meta')) return
-  for (const slot of unnamed) if (!allocator.raiseTo(slot, 'meta', forClosing)) break
+  const omitted = others.filter(isOmitted)
+  if (raiseAllOrNone(fitting, omitted, needsClosingLine ? forClosing : 0, 'meta')) return
+  for (const slot of omitted) if (!allocator.raiseTo(slot, 'meta', forClosing)) break
 }
 
 /** The end of step 4: takes room for the line that names the omitted items, and returns that line. */
@@ -135,12 +138,12 @@ function addClosingLine({ allocator, renderCache }: Fitting, omitted: Slot[]): s
 }
 
 /** 5. The best rules of the conventions, and then the best sections that search found, each within its share. */
-function addBestMatches({ allocator, reserve }: Fitting, named: Slot[], ranked: Slot[], hasSpecs: boolean): void {
-  const slots = [...named, ...ranked]
+function addBestMatches({ allocator, reserve }: Fitting, included: Slot[], ranked: Slot[], hasSpecs: boolean): void {
+  const slots = [...included, ...ranked]
   const allBut = (share: number) => reserve + (allocator.left - reserve) * (1 - share)
-  serveClaims(allocator, slots, ['convention'], allBut(CONVENTION_SHARE[hasSpecs ? 'besideSpecs' : 'alone']))
+  serveClaims(allocator, slots, ['convention'], allBut(CONVENTION_SHARE[hasSpecs ? 'withSpecHits' : 'withoutSpecHits']))
   // With no linked text to compete with, search needs no share of its own, and is served in step 10.
-  if (named.some(({ choice }) => choice.asked !== 'meta'))
+  if (included.some(({ choice }) => choice.asked !== 'meta'))
     serveClaims(allocator, slots, ['search'], allBut(SEARCH_SHARE))
 }
 
@@ -158,14 +161,14 @@ function groupAroundImplicitLinks(slots: Slot[]): Groups {
 }
 
 /** 6. Linked sections, each whole, and then `always_sections`. */
-function addLinkedSections(fitting: Fitting, named: Slot[], { nearer, implicit, further }: Groups): void {
+function addLinkedSections(fitting: Fitting, included: Slot[], { nearer, implicit, further }: Groups): void {
   const { allocator, reserve, size } = fitting
   serveClaims(allocator, nearer, ['link'], reserve + size * LEFT_OUT_SHARE)
   if (implicit.length > 0) addImplicitlyLinked(fitting, implicit, nearer)
   serveClaims(allocator, further, ['link'], reserve + size * LEFT_OUT_SHARE)
   // The room that was held back goes to the lines that name what is left out, and any remainder to more sections.
-  for (const slot of named) if (slot.choice.sections.length > 0) allocator.addLeftOutNote(slot, reserve, 'asked')
-  for (const slot of named) if (slot.rendering.spans.length > 0) allocator.addLeftOutNote(slot, reserve)
+  for (const slot of included) if (slot.choice.sections.length > 0) allocator.addLeftOutNote(slot, reserve, 'asked')
+  for (const slot of included) if (slot.rendering.spans.length > 0) allocator.addLeftOutNote(slot, reserve)
   serveClaims(allocator, [...nearer, ...further], ['link'], reserve)
 }
 
@@ -174,13 +177,15 @@ function addImplicitlyLinked(fitting: Fitting, implicit: Slot[], nearer: Slot[])
   const { allocator, reserve, size } = fitting
   const needed = sizeAt(fitting, nearer) - nearer.reduce((sum, { rendering }) => sum + rendering.size, 0)
   const keep =
-    needed <= allocator.left - reserve ? reserve + needed : Math.max(reserve, allocator.left - size * MENTION_SHARE)
+    needed <= allocator.left - reserve
+      ? reserve + needed
+      : Math.max(reserve, allocator.left - size * IMPLICIT_LINK_SHARE)
   serveClaims(allocator, implicit, ['link'], keep)
   for (const slot of implicit) allocator.raiseTo(slot, slot.choice.asked, keep)
 }
 
 /** 7. Parts of the linked sections that are too long to come whole. Adding a part must leave `keepFromParts` free. */
-function addPartsOfLongSections({ allocator }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
+function addPartsOfLongSections({ allocator }: Fitting, slots: Slot[], keep: number, keepFromParts = keep): void {
   for (const slot of slots.filter(isShortened).filter(({ choice }) => choice.asked === 'sections')) {
     if (nameLeftOut(allocator, slot, keep)) allocator.addParts(slot, keepFromParts)
   }
@@ -189,14 +194,14 @@ function addPartsOfLongSections({ allocator }: Fitting, slots: Slot[], keep: num
 /** 8. Openings for the items that already have text or a note of what they leave out, and summaries for the others. */
 function addOpenings({ allocator, renderCache }: Fitting, slots: Slot[], keep: number): void {
   for (const slot of slots.filter((slot) => !isOmitted(slot) && slot.choice.asked !== 'meta')) {
-    const { spans, rest } = slot.rendering
-    if (spans.length > 0 || rest !== 'none') allocator.addSpans(slot, leadOf(slot.choice, renderCache), keep)
+    const { spans, leftOutNote } = slot.rendering
+    if (spans.length > 0 || leftOutNote !== 'none') allocator.addSpans(slot, leadOf(slot.choice, renderCache), keep)
     else allocator.raiseTo(slot, 'summary', keep)
   }
 }
 
 /** 9. Each item at the depth asked for. Those that don't fit name what they leave out, and get the parts that do. */
-function raiseToAskedDepth({ allocator }: Fitting, slots: Slot[], keep: number, keepFromParts: number): void {
+function raiseToAskedDepth({ allocator }: Fitting, slots: Slot[], keep: number, keepFromParts = keep): void {
   // Rendering such an item afresh at its depth would drop the sections that ranking has added.
   const hasRankedSections = ({ choice }: Slot) => choice.asked !== 'full' && choice.claims.some(isRankedClaim)
   for (const slot of slots.filter((slot) => isShortened(slot) && !hasRankedSections(slot))) {
@@ -218,7 +223,8 @@ function addFurtherMatches({ allocator, reserve }: Fitting, slots: Slot[]): void
 
 /**
  * Whether a choice is a search result or a document of conventions. Only its best-ranked sections are given, and if
- * none of them fits, it is not named either.
+ * none of them fits, it is not named either. A document of conventions is known by asking for sections, although no
+ * link names one.
  */
 export const isRanked = ({ reason, isBare, asked, sections }: Choice): boolean =>
   reason === 'search' || (isBare === true && asked === 'sections' && sections.length === 0)

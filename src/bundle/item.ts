@@ -14,10 +14,10 @@ import type { Choice, ClaimKind, Rendering } from './types.ts'
 export const OMITTED: Rendering = {
   depth: 'omitted',
   spans: [],
-  rest: 'none',
+  leftOutNote: 'none',
   pieces: [],
   size: 0,
-  content: -1,
+  contentId: -1,
 }
 
 /** The `via` attribute. It shows no glob, since that could name one file, and several files may share a bundle. */
@@ -45,7 +45,7 @@ export function renderItem(choice: Choice, depth: Choice['asked'], renderCache: 
       sections: () => [...leadOf(choice, renderCache), ...spansOf(choice.sections)],
       full: () => [renderCache.artifactTextOf(choice.artifact).whole],
     }[depth]()
-    return renderSpans(choice, { depth, spans, rest: depth === 'sections' ? 'all' : 'none' }, renderCache)
+    return renderSpans(choice, { depth, spans, leftOutNote: depth === 'sections' ? 'all' : 'none' }, renderCache)
   }
   return hasFocus(choice) ? render() : getOrCreate(cacheOf(choice.artifact, renderCache).renderings, key, render)
 }
@@ -62,7 +62,7 @@ export const holds = (spans: Span[], { span }: Pick<Section, 'span'>, text: Arti
 /** An item with just these lines of the body, each under its headings, and with every cut marked. */
 export function renderSpans(
   choice: Choice,
-  { depth, spans: unmerged, rest }: Pick<Rendering, 'depth' | 'spans' | 'rest'>,
+  { depth, spans: unmerged, leftOutNote }: Pick<Rendering, 'depth' | 'spans' | 'leftOutNote'>,
   renderCache: RenderCache,
 ): Rendering {
   const { artifact, isBare } = choice
@@ -71,7 +71,8 @@ export function renderSpans(
   const note = [choice.note, ...describeClaims(choice, spans, text)].filter(Boolean).join(' · ')
   const cache = cacheOf(artifact, renderCache)
   const listed =
-    rest !== 'none' && `${rest} ${choice.asked} ${choice.claims.map(({ section }) => section?.span).join()}`
+    leftOutNote !== 'none' &&
+    `${leftOutNote} ${choice.asked} ${choice.claims.map(({ section }) => section?.span).join()}`
   const key = `${depth} ${note} ${listed} ${isBare} ${spans.join()}`
 
   const body = getOrCreate(cache.bodies, key, () => {
@@ -83,7 +84,7 @@ export function renderSpans(
     const head = renderHead(hidesTitle ? { ...described, title: artifact.file } : described, note, depth === 'full')
     const gaps = depth === 'full' ? [] : text.gaps(shown)
     const endsInCut = printed.length > 0 && gaps.at(-1)?.[1] === text.whole[1]
-    const marks = [endsInCut && CUT_MARK, rest !== 'none' && describeLeftOut(choice, gaps, rest)]
+    const marks = [endsInCut && CUT_MARK, leftOutNote !== 'none' && describeLeftOut(choice, gaps, leftOutNote)]
       .filter(Boolean)
       .join('\n')
     // A mark right below a table or a list would be read as a part of it.
@@ -96,11 +97,11 @@ export function renderSpans(
         ...closing,
         '</artifact>\n\n',
       ],
-      content: getOrCreate(cache.contents, `${depth} ${spans.join()}`, renderCache.nextSerial),
+      contentId: getOrCreate(cache.contents, `${depth} ${spans.join()}`, renderCache.nextSerial),
     }
   })
   const pieces = [openWrapper(artifact, depth, describeVia(choice)), ...body.pieces]
-  return { ...body, depth, rest, pieces, size: measure(pieces, renderCache.count) }
+  return { ...body, depth, leftOutNote, pieces, size: measure(pieces, renderCache.count) }
 }
 
 /** The notes in an item's head that say which sections belong to the place asked about, and which search found. */

@@ -38,7 +38,7 @@ function listStretches({ headings }: Outline, gaps: Span[]): Stretch[] {
 export function describeLeftOut(
   { artifact, asked, sections, claims }: Choice,
   gaps: Span[],
-  which: Rendering['rest'],
+  which: Rendering['leftOutNote'],
 ): string {
   const { outline, bodyLine } = artifact
   const missing = asked === 'sections' ? intersect(gaps, mergeSpans(sections.map(({ span }) => span))) : gaps

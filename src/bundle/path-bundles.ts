@@ -146,8 +146,8 @@ export function layOutPaths(view: View, renderCache: RenderCache): PathLayout {
 /** `items` is equal for bundles that hold the same lines of the same artifacts, in any order and for any reason. */
 export function assembleFor(file: string, view: View, renderCache: RenderCache): { bundle: Bundle; items: string } {
   const bundle = assemble(planFiles(view, [file]), renderCache)
-  const serials = bundle.items.map(({ artifact, rendering: { content } }) =>
-    content < 0 ? renderCache.artifactTextOf(artifact).serial : content,
+  const serials = bundle.items.map(({ artifact, rendering: { contentId } }) =>
+    contentId < 0 ? renderCache.artifactTextOf(artifact).serial : contentId,
   )
   return { bundle, items: Int32Array.from(serials).sort().join() }
 }

@@ -33,7 +33,7 @@ export interface RenderCache {
 /** What `renderItem` has made of one artifact. */
 export interface ItemCache {
   renderings: Map<string, Rendering>
-  bodies: Map<string, Pick<Rendering, 'spans' | 'pieces' | 'content'>>
+  bodies: Map<string, Pick<Rendering, 'spans' | 'pieces' | 'contentId'>>
   contents: Map<string, number>
 }
 

@@ -9,20 +9,20 @@ import { byCodeUnit } from '../model/order.ts'
 import { breadthOf, chooseConventions, isConvention } from './conventions.ts'
 import type { Choice, ClaimKind, InclusionReason, Layer, View } from './types.ts'
 
-const PLACES = new Map(ARTIFACT_TYPES.map((type, place) => [type, place]))
+const TYPE_RANKS = new Map(ARTIFACT_TYPES.map((type, rank) => [type, rank]))
 
 /**
  * What belongs to the place asked about is read right after the identity, and what search found is read last.
  * Another task, and its result, are background: they go among the pointers, after the patterns.
  */
-function placeInReading({ artifact: { type }, reason, claims }: Choice): number {
-  if (reason === 'search') return PLACES.size
-  if (type !== 'identity' && claims.some(({ by }) => by === 'place')) return PLACES.get('task')!
+function readingRank({ artifact: { type }, reason, claims }: Choice): number {
+  if (reason === 'search') return TYPE_RANKS.size
+  if (type !== 'identity' && claims.some(({ by }) => by === 'place')) return TYPE_RANKS.get('task')!
   const isOthersWork = (type === 'task' || type === 'log') && reason !== 'task'
-  return isOthersWork ? PLACES.get('pattern')! + PLACES.get(type)! / PLACES.size : PLACES.get(type)!
+  return isOthersWork ? TYPE_RANKS.get('pattern')! + TYPE_RANKS.get(type)! / TYPE_RANKS.size : TYPE_RANKS.get(type)!
 }
 
-export const byReadingOrder = (a: Choice, b: Choice): number => placeInReading(a) - placeInReading(b)
+export const byReadingOrder = (a: Choice, b: Choice): number => readingRank(a) - readingRank(b)
 
 const byPriority = (a: Choice, b: Choice): number =>
   a.distance - b.distance || byReadingOrder(a, b) || byCodeUnit(a.artifact.id, b.artifact.id)
@@ -46,7 +46,7 @@ export const byPosition = (a: Section, b: Section): number => a.span[0] - b.span
 
 /** An implicit link is served after the declared ones of its files, and before what those link in turn. */
 const AFTER_DECLARED = 0.75
-const MENTION_NOTES = { cited: 'a comment in this code cites it', named: 'it names this code' }
+const IMPLICIT_LINK_NOTES = { cited: 'a comment in this code cites it', named: 'it names this code' }
 
 interface AddOptions extends Pick<Partial<Choice>, 'asked' | 'pin' | 'note' | 'isBare'> {
   by?: ClaimKind
@@ -138,7 +138,7 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
     follow(from, layer) {
       for (const choice of from) {
         const edges = graph.linksOf(choice.artifact)
-        // What an instruction file imports is a part of it, and gets no room where that has none.
+        // An instruction file's imports are part of its text. So if the file is only named, they are left out.
         if (edges.length === 0 || (choice.asked === 'meta' && choice.artifact.preset === 'instructions')) continue
         const via = [...chainOf(choice), choice.artifact.id]
         for (const edge of edges) add(edge, { reason: 'link', via, distance: choice.distance + 1, layer })
@@ -156,8 +156,8 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
           layer: 'semantic',
         })
       }
-      const mentioned = files.flatMap((file) => implicitLinks?.(file) ?? []).filter(({ to }) => isKept(to))
-      for (const link of mentioned.sort((a, b) => Number(a.how === 'named') - Number(b.how === 'named'))) {
+      const implicit = files.flatMap((file) => implicitLinks?.(file) ?? []).filter(({ to }) => isKept(to))
+      for (const link of implicit.sort((a, b) => Number(a.how === 'named') - Number(b.how === 'named'))) {
         const later = { distance: distance + AFTER_DECLARED, layer: 'semantic' as const }
         // A guide for these files is there by its scope. The link only puts one of its sections first.
         const guide = governors.filter(isConvention).find(({ to }) => to === link.to)
@@ -166,12 +166,12 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
           add(
             link,
             { reason: 'mention', via: [], ...later },
-            { note: MENTION_NOTES[link.how], isBare: link.how === 'named' },
+            { note: IMPLICIT_LINK_NOTES[link.how], isBare: link.how === 'named' },
           )
       }
       for (const part of chooseConventions(
         governors.filter(isConvention),
-        [...specific, ...mentioned],
+        [...specific, ...implicit],
         config.pathMaxTokens,
       )) {
         const inclusion: InclusionReason = {
@@ -181,8 +181,8 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
           layer: 'semantic',
         }
         // A link to one of its sections must not grow into a claim on all of it.
-        if (!part.isNamed || !choices.has(part.to))
-          add(part, inclusion, part.isNamed ? { asked: 'meta' } : { isBare: part.isBare })
+        if (!part.isOnlyNamed || !choices.has(part.to))
+          add(part, inclusion, part.isOnlyNamed ? { asked: 'meta' } : { isBare: part.isBare })
       }
     },
     addAlwaysOn() {

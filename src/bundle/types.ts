@@ -16,7 +16,10 @@ export interface View {
 /** What `context --explain` sums up by: the work at hand, lasting knowledge, or earlier sessions. */
 export type Layer = 'working' | 'semantic' | 'episodic'
 
-/** Only a live answer holds an artifact because the place asked about lies in it, or because search found it. */
+/**
+ * Only a live answer holds an artifact because the place asked about lies in it, or because search found it. The reason
+ * `mention`, a name from `index.json`, stands for an implicit link.
+ */
 export type LiveReason = Reason | 'place' | 'search'
 
 /**
@@ -68,12 +71,12 @@ export interface Rendering {
   depth: Depth
   /** The lines of the body that it holds, besides the headings above them. */
   spans: Span[]
-  /** Which of the headings that it leaves out it names: those that were asked for, or the others too. */
-  rest: 'none' | 'asked' | 'all'
+  /** Which headings its note of what is left out names: `none` has no note, `asked` names those that were asked for. */
+  leftOutNote: 'none' | 'asked' | 'all'
   pieces: Content
   size: number
   /** A number that is equal for renderings of the same artifact, depth and lines, whatever their reasons. */
-  content: number
+  contentId: number
 }
 
 export interface Item extends Choice {

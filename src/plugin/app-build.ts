@@ -17,8 +17,8 @@ import { openBuild, type PluginBuild } from './thread/plugin-build.ts'
 export interface App {
   folder: string
   /**
-   * Set for Storybook, whose output is all public and no build of the app. It writes only to a folder that the user
-   * names.
+   * Set for Storybook. Its output folder is published whole, so the context is written only if the user names a folder
+   * for it.
    */
   checksOnly?: boolean
 }

@@ -10,9 +10,9 @@ export interface RebuildSignal {
   remove(): void
 }
 
-/** The file is touched again after pauses that double, from the first of these to the last. Guesses. */
+/** The file is touched again after pauses that double, until one would pass the limit. Guesses. */
 const FIRST_RETRY_MS = 250
-const LAST_RETRY_MS = 60_000
+const RETRY_LIMIT_MS = 60_000
 
 /**
  * A plugin can't ask Rollup, Rolldown or esbuild to rebuild. So they watch a temporary file, and the plugin touches
@@ -29,7 +29,7 @@ export function createRebuildSignal(): RebuildSignal {
   function touch(wait: number): void {
     lower()
     writeFileSync(file, String(++count))
-    if (wait < LAST_RETRY_MS) retry = setTimeout(touch, wait, wait * 2).unref()
+    if (wait < RETRY_LIMIT_MS) retry = setTimeout(touch, wait, wait * 2).unref()
   }
   function remove(): void {
     lower()

@@ -83,7 +83,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     set: (key, value) => (options.isLongLived && loads > 1 ? recent : cache).set(key, value),
   })
   const markdown: Parsing = { read: createReader(files, parsedInMemory), cache: byContent(parses) }
-  // Code is most of a project, and little is kept of it. So its versions are cached too, and a warm run opens none of it.
+  // A source file's scan is small, so it is also cached on disk by the file's size and times. A warm run opens no code.
   const code: Parsing = { read: createReader(files, scans), cache: byContent(scans) }
   const mentions: Parsing = { read: markdown.read, cache: byContent(mentionCache) }
   const readNames = createReader(files, names)
@@ -124,6 +124,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
       weightOfFile(file, graph) >= DOCUMENT_WEIGHT && !isGenerated(tree.readDocument(file))
     const sources = createSourceReader(readNames, layout, config)
     const { implicitLinks, citationsIn } = createImplicitLinks(graph, tree, sources, isWorthLinking, options.onProgress)
+    // `declared` has only the links that the team wrote. project.ts describes `emitted` and `live`.
     const declared: View = { graph, config, date: asOf && dayOf(asOf) }
     const emitted = config.implicitLinks ? { ...declared, implicitLinks } : declared
     const live = { ...declared, implicitLinks, date: declared.date ?? dayOf('today') }
@@ -134,6 +135,7 @@ export function createCompiler(root: string, options: CompilerOptions = {}): Com
     const runCheck = createCheckRunner(
       { ...declared, reviews, tree, renderCache, nearMisses: createNearMisses(graph) },
       graphKey,
+      // A result that depends on a file outside the project's list, such as an ignored one, has no key, and is not cached.
       { ...checks, set: (name, results) => hasLookedOutside() || checks.set(name, results) },
     )
 

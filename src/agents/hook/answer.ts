@@ -19,13 +19,13 @@ const EDIT_TOOL = /^(Edit|MultiEdit|Write)$/
  */
 const MAX_FILES = 12
 
-/** The answer's text is empty if there is nothing to say. `given` is the event in the agent's own format. */
-export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: string): HookAnswer {
-  const calls = dialect.translate(given)
-  const [input = given] = calls
+/** The answer's text is empty if there is nothing to say. `rawEvent` is in the agent's own format. */
+export function answerHook(rawEvent: HookInput, dialect: HookDialect, namedRoot?: string): HookAnswer {
+  const calls = dialect.translate(rawEvent)
+  const [input = rawEvent] = calls
   const conversation = openConversation(input, dialect, namedRoot)
   const { root, memory } = conversation
-  const add = (text: string) => ({ text, holdsBack: false })
+  const inform = (text: string) => ({ text, holdsBack: false })
   const holdBack = (text: string) => ({ text: noteBlockingText(memory, text), holdsBack: true })
   const compaction = dialect.findCompaction?.(input)
   if (compaction) noteCompaction(memory, compaction)
@@ -33,16 +33,16 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
   switch (input.hook_event_name) {
     case 'SessionStart':
       refreshDrift(root)
-      return add(startSession(conversation, input.source))
+      return inform(startSession(conversation, input.source))
     case 'UserPromptSubmit':
-      return add(
+      return inform(
         describeBackgroundDrift(conversation) ||
           answerPrompt(conversation, textIn(input.prompt)) ||
           repeatOverview(conversation),
       )
     case 'PostCompact':
       noteCompaction(memory)
-      return add('')
+      return inform('')
     case 'PreToolUse':
       // An edit is blocked only once. Without a session ID that can't be recorded, so the retry would be blocked too.
       return holdBack(input.session_id ? answerEach(conversation, calls.filter(isEdit), beforeEdit) : '')
@@ -50,13 +50,13 @@ export function answerHook(given: HookInput, dialect: HookDialect, namedRoot?: s
       const command = commandOf(input)
       const { reads, changed } = findShellFiles(input, command ?? '', dialect.isCwdAfterCommand)
       const edited = calls.filter(isEdit).flatMap(({ tool_input }) => tool_input?.file_path ?? [])
-      noteTouched(conversation, given, [...edited, ...changed], command)
-      return add(afterTool(conversation, input, command ? reads : calls) || repeatOverview(conversation))
+      noteTouched(conversation, rawEvent, [...edited, ...changed], command)
+      return inform(afterTool(conversation, input, command ? reads : calls) || repeatOverview(conversation))
     }
     case 'Stop':
       return holdBack(input.stop_hook_active ? '' : beforeStop(conversation))
     default:
-      return add('')
+      return inform('')
   }
 }
 
@@ -86,7 +86,7 @@ function afterTool(conversation: Conversation, input: HookInput, calls: HookInpu
   const isContextiaCall = /contextia.*(context|show)/.test(command ?? input.tool_name ?? '')
   if (isContextiaCall) {
     const text = textIn(input.tool_response)
-    conversation.withProject(({ graph }) => conversation.say({ text: '', keys: findGivenIn(graph, text) }))
+    conversation.withProject(({ graph }) => conversation.remember({ text: '', keys: findGivenIn(graph, text) }))
   }
   return command ? answerEach(conversation, calls, afterRead) : ''
 }

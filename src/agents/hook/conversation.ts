@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { findGivenIn, keyOf, keysOfLines, WHOLE } from '../../features/conversation/given.ts'
-import type { Answer, Listener } from '../../features/conversation/listener.ts'
+import type { Answer, Recipient } from '../../features/conversation/recipient.ts'
 import { CONTEXTIA_FOLDER } from '../../model/artifact.ts'
 import { isOutside } from '../../model/paths.ts'
 import { isInstructionFile } from '../../sources/instructions.ts'
@@ -15,12 +15,12 @@ import type { HookInput } from './input.ts'
 import { type Memory, openMemory } from './memory.ts'
 import { startTimeLimit, type TimeLimit } from './time-limit.ts'
 
-export interface Conversation extends Listener, TimeLimit {
+export interface Conversation extends Recipient, TimeLimit {
   /** The root of the project that holds the agent's working folder. */
   root: string
   memory: Memory
   /** Stores an answer's keys, so that it is not given again, and returns its text. */
-  say(answer: Answer): string
+  remember(answer: Answer): string
   /** The memory of the main conversation. For a subagent, that is its parent's. */
   mainMemory(): Memory
   /**
@@ -72,14 +72,14 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
     root: currentRoot,
     memory,
     keys: memory.keys,
-    say({ text, keys }) {
+    remember({ text, keys }) {
       if (keys.length > 0) memory.add(keys)
       return text
     },
     sizeOf: dialect.sizeOf ?? ((text) => text.length),
     mainMemory: () => (subagent === undefined ? memory : openMemory(sessionRoot, `${session} ${undefined}`)),
-    locate(given) {
-      const path = realPath(resolve(cwd, given))
+    locate(written) {
+      const path = realPath(resolve(cwd, written))
       const outer = [currentRoot, sessionRoot].find((folder) => !isOutside(fromRoot(folder, path)))
       if (!outer) return undefined
       // A sub-folder may be a project of its own.

@@ -30,7 +30,9 @@ export function afterRead({ conversation, input, root, file, maxSize }: FileEven
   function answer(project: Project): string {
     if (!project.graph.documents.has(file)) return ''
     conversation.noteInstructions(project, file, input.tool_name)
-    return conversation.say(answerRead(project, { listener: conversation, file, spans: linesRead(input), maxSize }))
+    return conversation.remember(
+      answerRead(project, { recipient: conversation, file, spans: linesRead(input), maxSize }),
+    )
   }
   return statIfThere(join(root, file))?.isFile() ? conversation.withProject(answer, { root, onlyFile: file }) : ''
 }
@@ -51,7 +53,7 @@ export function beforeEdit({ conversation, input, root, file, maxSize }: FileEve
     if (!documents.has(file) && documents.whyAbsent(file) !== 'missing') return ''
     conversation.noteInstructions(project)
     const spans = linesToEdit(text, input)
-    const question = { listener: conversation, file, spans, maxSize: maxSize - NOT_YET_MADE.length }
+    const question = { recipient: conversation, file, spans, maxSize: maxSize - NOT_YET_MADE.length }
     const rules = isAnswered ? findRulesOfLines(project, question) : findRulesOfFile(project, question)
     // No edit is blocked for text that is only listed or is out of date. Nor is it if the block can't be recorded,
     // since every retry would then be blocked too.
@@ -85,12 +87,12 @@ export function afterEdit({ conversation, input, root, file, maxSize }: FileEven
     conversation.noteInstructions(project)
     const left = maxSize - conversation.sizeOf(`${errors}\n\n`)
     const rules = findRulesOfLines(project, {
-      listener: conversation,
+      recipient: conversation,
       file,
       spans: linesEdited(text, input),
       maxSize: left,
     })
-    return [errors, conversation.say(rules)].filter(Boolean).join('\n\n')
+    return [errors, conversation.remember(rules)].filter(Boolean).join('\n\n')
   }
   try {
     return conversation.withProject(answer, { root })

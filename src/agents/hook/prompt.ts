@@ -1,5 +1,5 @@
 // The hook's answer to a prompt: a list of the sections that search finds for it. The prompt is never stored.
-import { NO_ANSWER } from '../../features/conversation/listener.ts'
+import { NO_ANSWER } from '../../features/conversation/recipient.ts'
 import { hasSubject, pointToSections } from '../../features/conversation/pointers.ts'
 import { CONFIG_FILE } from '../../model/config.ts'
 import { digest } from '../../model/digest.ts'
@@ -34,7 +34,9 @@ export function answerPrompt(conversation: Conversation, prompt: string): string
   function answer(project: Project): string {
     if (!project.config.hookPrompt) return ''
     const loaded = conversation.noteInstructions(project)
-    return conversation.say(conversation.inTime(() => pointToSections(project, request, keys, loaded)) ?? NO_ANSWER)
+    return conversation.remember(
+      conversation.inTime(() => pointToSections(project, request, keys, loaded)) ?? NO_ANSWER,
+    )
   }
   // Search needs no annotations. Naming the config as the only file keeps all code from being scanned.
   return conversation.withProject(answer, { onlyFile: CONFIG_FILE })

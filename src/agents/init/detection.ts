@@ -7,11 +7,11 @@ import type { Manifest } from '../../parse/commands.ts'
 import { fromRoot, readIfThere } from '../../workspace/files/disk.ts'
 import { findPnpFile } from '../../workspace/caches/own-folders.ts'
 import { foldersUpFrom } from '../../workspace/files/root.ts'
-import { FORMATS } from '../agents.ts'
+import { AGENT_FORMATS } from '../agents.ts'
 import type { Installation } from './launcher.ts'
 
 export const detectAgents = (root: string): Agent[] =>
-  AGENTS.filter((agent) => FORMATS[agent].signs.some((sign) => existsSync(join(root, sign))))
+  AGENTS.filter((agent) => AGENT_FORMATS[agent].signs.some((sign) => existsSync(join(root, sign))))
 
 /** In a monorepo the package may be installed above the root, or below. `here` is the folder that the user is in. */
 export function detectInstallation(root: string, here: string): Installation | undefined {

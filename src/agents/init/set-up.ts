@@ -8,7 +8,7 @@ import { listSome } from '../../model/wording.ts'
 import { readIfThere } from '../../workspace/files/disk.ts'
 import type { Project } from '../../workspace/project.ts'
 import { findKey } from '../../workspace/config/yaml-edits.ts'
-import { FORMATS } from '../agents.ts'
+import { AGENT_FORMATS } from '../agents.ts'
 import { planEdit, type Step } from '../steps.ts'
 import { planConfig } from './config-file.ts'
 import { detectAgents, detectInstallation, keysOf, readManifest } from './detection.ts'
@@ -48,7 +48,7 @@ export function planSetUp(project: Project, here: string, { agents: asked, captu
   const usual = { packageFolder: USUAL_PACKAGE_FOLDER }
   const expected = installed ?? (existsSync(join(root, 'package.json')) ? usual : undefined)
   const settings = planSettings(root, agents, createLauncher(expected))
-  notes.push(...added.flatMap((agent) => FORMATS[agent].setUpNote ?? []))
+  notes.push(...added.flatMap((agent) => AGENT_FORMATS[agent].setUpNote ?? []))
   if (!installed && settings.length > 0) {
     const need = expected
       ? `in ${USUAL_PACKAGE_FOLDER}. Install it there`

@@ -9,7 +9,7 @@ import { readIfThere } from '../../workspace/files/disk.ts'
 import { EditRefusal } from '../../workspace/writing/edits.ts'
 import type { Project } from '../../workspace/project.ts'
 import { findCheckoutTop, foldersUpFrom } from '../../workspace/files/root.ts'
-import { FORMATS, INSTRUCTION_FILES } from '../agents.ts'
+import { AGENT_FORMATS, INSTRUCTION_FILES } from '../agents.ts'
 import { listFallbackFiles } from '../codex.ts'
 import { detectAgents } from '../init/detection.ts'
 import { jsonFile } from '../init/settings-file.ts'
@@ -73,7 +73,7 @@ export function arrangeBlocks(project: Project): Arrangement {
     importsAgentsMd(own(name)) || placeOf(root, name) === placeOf(root, AGENTS_MD)
   const has = (agent: Agent) => agents.includes(agent)
   const blockOf = new Map(
-    agents.flatMap((agent) => (FORMATS[agent].instructions ? [[agent, FORMATS[agent].instructions]] : [])),
+    agents.flatMap((agent) => (AGENT_FORMATS[agent].instructions ? [[agent, AGENT_FORMATS[agent].instructions]] : [])),
   )
 
   const isLinked = placeOf(root, CLAUDE_MD) === placeOf(root, AGENTS_MD)
@@ -98,7 +98,7 @@ export function arrangeBlocks(project: Project): Arrangement {
   const canImport = !isUsers(GEMINI_MD) || !isUsers(AGENTS_MD)
   const isGeminiShared = has('gemini') && hasBlock() && (leadsToAgentsMd(GEMINI_MD) || canImport)
   if (isGeminiShared) blockOf.set('gemini', AGENTS_MD)
-  if (hasBlock()) for (const agent of agents) if (!FORMATS[agent].instructions) blockOf.set(agent, AGENTS_MD)
+  if (hasBlock()) for (const agent of agents) if (!AGENT_FORMATS[agent].instructions) blockOf.set(agent, AGENTS_MD)
 
   const importers = isGeminiShared && !leadsToAgentsMd(GEMINI_MD) ? [GEMINI_MD] : []
   return { blockOf, importers, claudeFallsBack, hidesClaudeMd, hasAgentsMd: hasBlock() || isUsers(AGENTS_MD) }
@@ -139,7 +139,7 @@ function planOpenCodeInstructions(root: string, agents: Agent[], { hidesClaudeMd
 
 /** A warning for each agent whose instruction file is longer than it reads, so that it may miss the block. */
 export function warnOfLimits(root: string, agents: Agent[]): string[] {
-  const limited = new Set(agents.map((agent) => FORMATS[agent === 'agents-md' ? 'codex' : agent]))
+  const limited = new Set(agents.map((agent) => AGENT_FORMATS[agent === 'agents-md' ? 'codex' : agent]))
   return [...limited].flatMap(({ title, instructions = '', maxInstructionBytes: max = Infinity }) => {
     const size = Buffer.byteLength((instructions && readIfThere(join(root, instructions))) || '')
     if (size <= max) return []

@@ -11,7 +11,7 @@ import { digest } from '../../model/digest.ts'
 import { SYNC_MARK } from '../../model/output.ts'
 import { oneLine } from '../../model/wording.ts'
 import { quote, type RuleFormat } from '../agent.ts'
-import { FORMATS } from '../agents.ts'
+import { AGENT_FORMATS } from '../agents.ts'
 import { choose, isLive, selectRules } from './rules.ts'
 
 /** From the Agent Skills specification. */
@@ -68,7 +68,7 @@ export function renderRuleFiles(view: View, count: Count, needsOf: (agent: Agent
   const names = nameAll(rules.map(({ choice }) => choice.artifact))
 
   for (const agent of agents) {
-    const format = FORMATS[agent].rules
+    const format = AGENT_FORMATS[agent].rules
     if (!format) continue
     const { guide, hasAlwaysOn, onlyPoints, importsAgentsMd, loads } = needsOf(agent)
     const print = createPrinter(count, pathMaxTokens, format.maxLines)
@@ -90,7 +90,8 @@ export function renderRuleFiles(view: View, count: Count, needsOf: (agent: Agent
   for (const [skill, name] of nameAll(skills)) {
     const head = [`name: ${quote(name)}`, `description: ${quote(describeSkill(skill))}`]
     const text = printSkill({ ...choose(view, skill), asked: 'full', ...(skill.required && { pin: 'required' }) })
-    for (const agent of agents) files.set(`${FORMATS[agent].skills}/${name}/SKILL.md`, compose(head, skill.file, text))
+    for (const agent of agents)
+      files.set(`${AGENT_FORMATS[agent].skills}/${name}/SKILL.md`, compose(head, skill.file, text))
   }
   return files
 }

@@ -12,7 +12,7 @@ import { EditRefusal } from '../../workspace/writing/edits.ts'
 import { diskFiles } from '../../workspace/files/files.ts'
 import type { Project } from '../../workspace/project.ts'
 import { listBelow } from '../../workspace/listing/walk.ts'
-import { FORMATS } from '../agents.ts'
+import { AGENT_FORMATS } from '../agents.ts'
 import { CLAUDE_SETTINGS } from '../claude.ts'
 import { detectRunner } from '../init/detection.ts'
 import { OUR_HOOK } from '../init/settings-file.ts'
@@ -33,12 +33,12 @@ export function planSync(project: Project, count: Count): Step[] {
   const readersOf = (file: string) => config.agents.filter((agent) => arrangement.blockOf.get(agent) === file)
   // An agent without rule files can get the `always` artifacts only from its block.
   const holdsAlwaysOn = (file = '') =>
-    readersOf(file).some((agent) => 'settings' in FORMATS[agent] && !FORMATS[agent].rules)
+    readersOf(file).some((agent) => 'settings' in AGENT_FORMATS[agent] && !AGENT_FORMATS[agent].rules)
   const contentOf = (file: string) =>
     renderGuide(
       project,
       command,
-      readersOf(file).every((agent) => 'settings' in FORMATS[agent]),
+      readersOf(file).every((agent) => 'settings' in AGENT_FORMATS[agent]),
     ) + (holdsAlwaysOn(file) ? renderAlwaysOn(emitted, count) : '')
 
   const hasClaudeHook = OUR_HOOK.test(readIfThere(join(root, CLAUDE_SETTINGS)) ?? '')
@@ -58,7 +58,7 @@ export function planSync(project: Project, count: Count): Step[] {
  * what one `sync` writes does not change what the next one does.
  */
 function createLoadTest(project: Project, agent: Agent): (artifact: Artifact) => boolean {
-  const own = FORMATS[agent].hook?.ownFiles
+  const own = AGENT_FORMATS[agent].hook?.ownFiles
   if (!own) return () => false
   const instructions = project.graph.artifacts.flatMap(({ file, preset }) => (preset === 'instructions' ? file : []))
   const loaded = listLoadedFiles(project, own, instructions, (file) => readOwnText(project.root, file))
@@ -97,7 +97,7 @@ function refuseIfUnread(text: string, unread: Diagnostic[]): undefined {
 
 /** What earlier runs wrote, for any agent. */
 function listSynced(root: string): string[] {
-  const places = Object.values(FORMATS).flatMap(({ rules, skills }) => [
+  const places = Object.values(AGENT_FORMATS).flatMap(({ rules, skills }) => [
     { folder: skills, ending: '/SKILL.md' },
     ...(rules ? [rules] : []),
   ])

@@ -1,6 +1,6 @@
 import { existsSync, fstatSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { FORMATS } from '../../agents/agents.ts'
+import { AGENT_FORMATS } from '../../agents/agents.ts'
 import { COPILOT_HOOKS } from '../../agents/copilot.ts'
 import { CURSOR_HOOKS } from '../../agents/cursor.ts'
 import { answerHook } from '../../agents/hook/answer.ts'
@@ -26,8 +26,8 @@ export function run({ root, agent: named }: { root?: string | undefined; agent?:
     const input = JSON.parse(readFileSync(STDIN, 'utf8').replace(/^\uFEFF/, '')) as HookInput
     const agent = (named ?? detectCallingAgent(input)) as Agent | undefined
     if (agent === undefined) return
-    const dialect = AGENTS.includes(agent) && FORMATS[agent].hook
-    if (!dialect) throw new Error(`--agent takes ${AGENTS.filter((known) => FORMATS[known].hook).join(', ')}.`)
+    const dialect = AGENTS.includes(agent) && AGENT_FORMATS[agent].hook
+    if (!dialect) throw new Error(`--agent takes ${AGENTS.filter((known) => AGENT_FORMATS[known].hook).join(', ')}.`)
 
     const answer = answerHook(input, dialect, root)
     // Removes control characters, since an agent may show the text in its terminal.

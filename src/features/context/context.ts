@@ -95,17 +95,17 @@ function addGuesses(project: Project, view: View, whole: BundlePlan, subject: Fi
 export function planLive(project: Project, subject: Subject, options: LiveOptions): BundlePlan {
   const { profile = 'default', identity = true, user = true } = options
   const query = options.query === undefined ? undefined : searchQuery(project, subject, options.query)
-  const { view, named } =
+  const { view, listed } =
     query && 'files' in subject
       ? narrowImplicitLinks(viewWith(project, options), subject.files, query)
-      : { view: viewWith(project, options), named: [] }
+      : { view: viewWith(project, options), listed: [] }
   const declared =
     'task' in subject
       ? planTask(view, subject.task, profile, () => project.codeGraph())
       : planPlaces(project, view, subject)
   let plan = { ...declared, budget: options.budget ?? declared.budget }
   if ('files' in subject) plan = addGuesses(project, view, plan, subject, query?.text)
-  if (query) plan = addQuery(project, view, plan, subject, query, named)
+  if (query) plan = addQuery(project, view, plan, subject, query, listed)
   const own = plan.choices.filter(({ artifact }) => identity || artifact.type !== 'identity')
   const isFocused = 'task' in subject && profile === 'focused'
   return {

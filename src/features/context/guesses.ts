@@ -18,24 +18,24 @@ import { describeUnknownWords, searchSections, type SectionHit } from '../search
 const ABOUT_GUESSES = 'What is marked as found by search is a guess from its words, and no declared link.\n\n'
 
 /**
- * Limits for each kind of document. `given` is the lowest score, relative to the best hit, at which a section is
- * quoted, and `named` the lowest at which it is listed. `documents` is how many documents are quoted. Measured on the
+ * Limits for each kind of document. `quoted` is the lowest score, relative to the best hit, at which a section is
+ * quoted, and `listed` the lowest at which it is listed. `documents` is how many documents are quoted. Measured on the
  * cases in bench/score/README.md.
  */
 const LIMITS = {
-  decision: { given: 0.5, named: 0, documents: 3 },
-  doc: { given: 0.8, named: 0.5, documents: 2 },
-  other: { given: 0.5, named: 0, documents: Infinity },
+  decision: { quoted: 0.5, listed: 0, documents: 3 },
+  doc: { quoted: 0.8, listed: 0.5, documents: 2 },
+  other: { quoted: 0.5, listed: 0, documents: Infinity },
 }
 
 /**
  * A longer section of plain Markdown is quoted only if it scores nearly as high as the best hit, since a wrong one
  * wastes the space of several rules. The values are guesses.
  */
-const LONG_DOC_SECTION = { characters: 1200, given: 0.95 }
+const LONG_DOC_SECTION = { characters: 1200, quoted: 0.95 }
 
 /** The lowest score at which a search hit confirms an implicit link, so that its section is quoted. A guess. */
-const MIN_MENTION_SCORE = 0.7
+const MIN_CONFIRMING_SCORE = 0.7
 
 const lengthOf = ({ body }: Artifact, span: Span): number =>
   body
@@ -57,13 +57,13 @@ function keepStrong(hits: SectionHit[], declared: Choice[]): SectionHit[] {
   const documents = new Map<Kind, Set<string>>()
   return hits.filter((hit) => {
     const kind = kindOf(hit, declared)
-    const given = getOrCreate(documents, kind, () => new Set<string>())
+    const quoted = getOrCreate(documents, kind, () => new Set<string>())
     const isLong = kind === 'doc' && lengthOf(hit.artifact, hit.span) > LONG_DOC_SECTION.characters
     const isStrong =
-      hit.score >= (isLong ? LONG_DOC_SECTION : LIMITS[kind]).given &&
+      hit.score >= (isLong ? LONG_DOC_SECTION : LIMITS[kind]).quoted &&
       !(kind === 'decision' && isBackground(hit.title)) &&
-      (given.has(hit.file) || given.size < LIMITS[kind].documents)
-    if (isStrong) given.add(hit.file)
+      (quoted.has(hit.file) || quoted.size < LIMITS[kind].documents)
+    if (isStrong) quoted.add(hit.file)
     return isStrong
   })
 }
@@ -85,25 +85,25 @@ const SHORT_TARGET = 600
 /**
  * Drops the implicit links that have little to do with a query: a link is about a whole file, but a query about one
  * part of it. A link is kept if its target is short, if a comment cites that very section, or if search finds the
- * section too. The others are returned in `named`, to be listed and not quoted.
+ * section too. The others are returned in `listed`, to be listed and not quoted.
  */
-export function narrowImplicitLinks(view: View, files: string[], { hits }: Query): { view: View; named: TitledHit[] } {
-  const named: TitledHit[] = []
+export function narrowImplicitLinks(view: View, files: string[], { hits }: Query): { view: View; listed: TitledHit[] } {
+  const listed: TitledHit[] = []
   function narrow(link: ImplicitLink): ImplicitLink[] {
     const { to: artifact, how } = link
     const section = link.section ?? findDecision(artifact)
     const span = section?.span ?? [0, artifact.body.split('\n').length]
     const isFound = hits.some(
-      (hit) => hit.artifact === artifact && hit.score >= MIN_MENTION_SCORE && overlaps(hit.span, span),
+      (hit) => hit.artifact === artifact && hit.score >= MIN_CONFIRMING_SCORE && overlaps(hit.span, span),
     )
     const isShort = lengthOf(artifact, span) <= SHORT_TARGET
     if (isShort || (section && (how === 'cited' || isFound))) return [{ ...link, section }]
     if (isAllowed(view, artifact))
-      named.push({ artifact, section: section?.name ?? '', title: section?.label || artifact.title, span, score: 0 })
+      listed.push({ artifact, section: section?.name ?? '', title: section?.label || artifact.title, span, score: 0 })
     return []
   }
   const kept = new Map(files.map((file) => [file, (view.implicitLinks?.(file) ?? []).flatMap(narrow)]))
-  return { view: { ...view, implicitLinks: (file) => kept.get(file) ?? [] }, named }
+  return { view: { ...view, implicitLinks: (file) => kept.get(file) ?? [] }, listed }
 }
 
 /**
@@ -126,8 +126,8 @@ export function addQuery(
   const hits = query.hits.filter(({ artifact }) => isAllowed(view, artifact) && !ranked.has(artifact))
   const others = hits.filter(({ artifact }) => !conventions.has(artifact))
   const choices = addSearchHits(view, declared.choices, keepStrong(others, declared.choices))
-  const named = hits.filter((hit) => hit.score >= LIMITS[kindOf(hit, declared.choices)].named)
-  const plan = { ...declared, further: alternate(alternate<TitledHit>(named, linked), declared.further ?? []) }
+  const listed = hits.filter((hit) => hit.score >= LIMITS[kindOf(hit, declared.choices)].listed)
+  const plan = { ...declared, further: alternate(alternate<TitledHit>(listed, linked), declared.further ?? []) }
   const unknownWordsNote = files.length === 0 && !('task' in subject) && describeUnknownWords(project, query.text)
   if (choices.length === 0 && plan.further.length === 0) {
     const nothing = ['No section matches the query.', unknownWordsNote].filter(Boolean).join(' ')

@@ -11,18 +11,18 @@ import { findFocus } from '../context/focus.ts'
 import { describeLikely, findLikely } from '../context/likely.ts'
 import { prepareSearch } from '../search/warm-up.ts'
 import { linesGiven } from './given.ts'
-import { type Answer, type Listener, NO_ANSWER } from './listener.ts'
+import { type Answer, type Recipient, NO_ANSWER } from './recipient.ts'
 import { renderMissingText, type Rules } from './missing-text.ts'
 
 /** In a smaller answer, a bundle's heading and wrappers would leave no space for rules. A guess. */
 export const MIN_ANSWER_SIZE = 1000
 
 export interface FileQuestion {
-  listener: Listener
+  recipient: Recipient
   file: string
   /** The lines that are read or edited. Empty for the whole file. */
   spans: Span[]
-  /** The answer's size limit, as measured by `listener.sizeOf`. */
+  /** The answer's size limit, as measured by `recipient.sizeOf`. */
   maxSize: number
 }
 
@@ -40,14 +40,14 @@ const focusAt = (project: Project, { file, spans }: FileQuestion): Focus[] =>
  * The project's live view. Finding the sections that name a file means reading every document, so if time runs out, its
  * implicit links are only the citations in its comments.
  */
-function viewInTime(project: Project, { listener, file }: FileQuestion): View & { implicitLinks: ImplicitLinks } {
+function viewInTime(project: Project, { recipient, file }: FileQuestion): View & { implicitLinks: ImplicitLinks } {
   const { live, citationsIn } = project
-  return listener.inTime(() => live.implicitLinks(file)) ? live : { ...live, implicitLinks: citationsIn }
+  return recipient.inTime(() => live.implicitLinks(file)) ? live : { ...live, implicitLinks: citationsIn }
 }
 
-function renderRules(project: Project, { listener, file, maxSize }: FileQuestion, choices: Choice[]): Rules {
+function renderRules(project: Project, { recipient, file, maxSize }: FileQuestion, choices: Choice[]): Rules {
   if (choices.length === 0 || maxSize < MIN_ANSWER_SIZE) return { ...NO_ANSWER, hasRules: false }
-  const rules = renderMissingText(project, listener, file, choices, maxSize)
+  const rules = renderMissingText(project, recipient, file, choices, maxSize)
   return { ...rules, keys: [...rules.keys, answeredKey(file)] }
 }
 
@@ -71,7 +71,7 @@ export function findRulesOfLines(project: Project, question: FileQuestion): Rule
  * documents that search finds likely.
  */
 export function answerRead(project: Project, question: FileQuestion): Answer {
-  const { listener, file, maxSize } = question
+  const { recipient, file, maxSize } = question
   const view = viewInTime(project, question)
   // When the agent reads a guide for all files, the guide matches its own scope. It is not sent again.
   const choices = selectForFiles(view, [file], focusAt(project, question)).filter(
@@ -79,9 +79,9 @@ export function answerRead(project: Project, question: FileQuestion): Answer {
   )
   const governors = governorsOf(addImplicitLinks(project.graph, view.implicitLinks), file)
   const isUnlinked = project.isScanned(file) && (choices.length === 0 || governors.every(isForAllFiles))
-  const shouldSearch = isUnlinked && !listener.keys.has(answeredKey(file))
-  const likely = (shouldSearch && listener.inTime(() => listLikely(project, file, listener.keys))) || NO_ANSWER
-  const left = maxSize - listener.sizeOf(likely.text && `${likely.text}\n`)
+  const shouldSearch = isUnlinked && !recipient.keys.has(answeredKey(file))
+  const likely = (shouldSearch && recipient.inTime(() => listLikely(project, file, recipient.keys))) || NO_ANSWER
+  const left = maxSize - recipient.sizeOf(likely.text && `${likely.text}\n`)
   const rules = renderRules(project, { ...question, maxSize: left }, choices)
   return { text: [rules.text, likely.text].filter(Boolean).join('\n'), keys: [...rules.keys, ...likely.keys] }
 }

@@ -8,7 +8,7 @@ import { contains, intersect } from '../../model/spans.ts'
 import type { Project } from '../../workspace/project.ts'
 import { characterCacheFor } from '../context/live-rendering.ts'
 import { keyOf, keysOfLines, linesGiven, WHOLE } from './given.ts'
-import type { Answer, Listener } from './listener.ts'
+import type { Answer, Recipient } from './recipient.ts'
 
 export interface Rules extends Answer {
   /**
@@ -70,7 +70,7 @@ function givesRules({ artifact, reason, via, rendering }: Item, keys: Set<string
 
 export function renderMissingText(
   project: Project,
-  { keys, sizeOf }: Listener,
+  { keys, sizeOf }: Recipient,
   file: string,
   all: Choice[],
   budget: number,

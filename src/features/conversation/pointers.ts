@@ -8,7 +8,7 @@ import type { Project } from '../../workspace/project.ts'
 import { searchSections, type SectionHit } from '../search/search.ts'
 import { prepareSearch } from '../search/warm-up.ts'
 import { linesGiven } from './given.ts'
-import { type Answer, NO_ANSWER } from './listener.ts'
+import { type Answer, NO_ANSWER } from './recipient.ts'
 
 const OPENING = 'Search finds these sections of the project likely to bear on this request:'
 /** This limit and the next are guesses. */

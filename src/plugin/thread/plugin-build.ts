@@ -105,7 +105,8 @@ export function openBuild({ root: given, outDir, failOn, emit }: ResolvedOptions
       if (!emit || !folder) return
       // If the lock can't be had, the write that follows says why.
       if (await (held ??= lockFolder(root, folder).catch(() => undefined))) lockedFolder = folder
-      // Another process may have written a later save there. Once the folder is emptied, nothing shows that any more.
+      // If another process has written the output since this one read the project, a document may have changed, so read
+      // again. This must be checked now, since the bundler is about to empty the folder.
       if (wasWrittenSince(folder, refreshedAt)) refresh()
     },
     keepBundlesFrom(emptied) {

@@ -9,9 +9,10 @@ import type { PageItem, PageListing } from './data.ts'
 
 /** The depth and size that an item would have with enough room, or undefined if it was not shortened. */
 export function findUncut(choice: Choice, rendering: Rendering, renderCache: RenderCache): PageItem['uncut'] {
-  const { depth, size, content, rest } = renderItem(choice, choice.asked, renderCache)
+  const { depth, size, contentId, leftOutNote } = renderItem(choice, choice.asked, renderCache)
   // At the same depth, an item may still have lost its opening text, or the names of its other sections.
-  const isShorter = rendering.size < size && (rendering.content !== content || rendering.rest !== rest)
+  const isShorter =
+    rendering.size < size && (rendering.contentId !== contentId || rendering.leftOutNote !== leftOutNote)
   return rendering.depth !== depth || isShorter ? { depth, size } : undefined
 }
 

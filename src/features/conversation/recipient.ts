@@ -2,7 +2,7 @@
 // implements it.
 import type { Count } from '../../bundle/render-cache.ts'
 
-export interface Listener {
+export interface Recipient {
   /** What the conversation has been given or pointed to. See given.ts. */
   keys: Set<string>
   /** Measures a text as the agent does for its limit on a hook's answer. */
