@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config'
 const END_TO_END = [
   ...['overlay*', 'playground', 'report*'],
   ...['bundlers', 'turborepo', 'vite-hosts', 'watch', 'incremental'],
-  ...['docs', 'package', 'released', 'tutorial'],
+  ...['package', 'released', 'tutorial'],
   ...['lsp*', 'mcp'],
   ...['concurrent-edits', 'disk-faults', 'large-projects', 'same-bytes', 'writing'],
 ].map((name) => `test/${name}.test.ts`)

@@ -57,10 +57,22 @@ const ids = (items) => items.map(({ id }) => id)
 describe('usage', () => {
   test('every command has help, and the manual has every command and flag', () => {
     const manual = readFile(REPO, 'docs/reference/cli.md')
+    const sections = manual.split(/^#{2,3} /m)
+    const common = sections.find((section) => section.startsWith('For every command'))
+    // The servers share a section, whose heading names none of them.
+    const sectionOf = (name) =>
+      sections.find((section) => section.split('\n')[0].includes(`\`${name}\``)) ?? sections.at(-1)
     const visit = (words) => {
       const { status, stdout } = contextia(REPO, [...words, '--help'])
       expect(status).toBe(0)
-      for (const [, flag] of stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)) expect(manual).toContain(flag)
+      const flags = [...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => flag)
+      const described = sections[0] + common + sectionOf(words[0])
+      expect
+        .soft(
+          flags.filter((flag) => !described.includes(flag)),
+          words.join(' '),
+        )
+        .toEqual([])
       const names = [...stdout.matchAll(/^ {2}([a-z]+)\S*(?: [[<]| {2})/gm)].map(([, name]) => name)
       return names
         .filter((name) => name !== 'help')

@@ -8,7 +8,12 @@ import { brief, contextia, linkPackages, makeProject, readFile, run, writeFiles 
 
 const SPEC_FILE = '.contextia/system/specs/SPEC-1.md'
 const open = () => linkPackages(makeProject(stored))
-const check = (root) => JSON.parse(contextia(root, ['check', '--json', '--as-of', '2026-12-26']).stdout)
+
+/** Leaves out what is only `info`, as a later rule must be: it fails no build. */
+function check(root) {
+  const result = JSON.parse(contextia(root, ['check', '--json', '--as-of', '2026-12-26']).stdout)
+  return { ...result, diagnostics: result.diagnostics.filter(({ severity }) => severity !== 'info') }
+}
 
 test('the baseline accepts what it did, and no more', () => {
   const root = open()
