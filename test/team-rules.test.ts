@@ -208,6 +208,27 @@ describe('a guide for all files', () => {
     expect(stdout).toContain('<artifact id="CONTRIBUTING.md" type="norm" depth="meta"')
   })
 
+  test.each([
+    ['api/AGENTS.md', (text) => `# API\n\n${text}`],
+    ['.claude/rules/api.md', (text) => rule('api/*.ts', text)],
+    ['.contextia/system/specs/SPEC-1.md', (text) => Object.values(spec('SPEC-1', 'paths: [api]', text))[0]],
+  ])('takes only the room that %s leaves, whatever the budget', (file, wrap) => {
+    const sections = (count, mark) => Array.from({ length: count }, (_, n) => `## Part ${n}\n\n${prose(80)} ${mark}\n`)
+    const root = setUp({
+      'CONTRIBUTING.md': [GUIDE, ...sections(60, '')].join('\n'),
+      [file]: wrap(sections(8, 'MARK_OWN').join('\n')),
+      'api/a.ts': '',
+    })
+    const answers = [
+      ...['1500', '4000'].map((budget) => contextia(root, ['context', 'api/a.ts', '--budget', budget]).stdout),
+      hook(root, 'codex', use('Read', { file_path: 'api/a.ts' })),
+    ]
+    for (const answer of answers) {
+      expect(answer.match(/MARK_OWN/g)).toHaveLength(8)
+      expect(answer).toContain('MARK_API')
+    }
+  })
+
   test('a narrow rule that is too long to come whole keeps its share', () => {
     const sections = Array.from({ length: 20 }, (_, n) => `## Part ${n}\n\n${prose(300)} MARK_NARROW`)
     const root = setUp({

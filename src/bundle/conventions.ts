@@ -14,7 +14,7 @@ const SHORT_CHARACTERS = 600
 
 /** Headings about taking part in a project. Chosen from the guides of six public repositories. */
 const PROCESS =
-  /\b(conduct|licen[cs](e|ing)|cla|dco|contents|contribut(e|ing|ions?|ors)|issues?|reporting|pull requests?|prs?|commits?|git|branch(es|ing)|releas(es?|ing)|rfcs?|adrs|decision records|proposals?|community|questions|help|thank(s| you)|set ?up|install(ing|ation)?|prerequisites|getting started|subagents?)\b/i
+  /\b(conduct|licen[cs](e|ing)|cla|dco|contents|contribut(e|ing|ions?|ors)|issues?|reporting|pull requests?|prs?|commits?|git|branch(es|ing)|releas(es?|ing)|rfcs?|adrs|decision records|proposals?|community|chat|contact|where to start|questions|help|thank(s| you)|set ?up|install(ing|ation)?|prerequisites|getting started|subagents?)\b/i
 const CODE = /\b(test(s|ing)?|style|conventions?|standards|quality|naming|lint(ing)?|formatting|errors?)\b/i
 export const isAboutProcess = (text: string): boolean => PROCESS.test(text) && !CODE.test(text)
 /** A guide of this title opens with a welcome, and may have sections about anything. */

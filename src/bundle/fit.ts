@@ -30,10 +30,10 @@ interface Fitting {
 }
 
 /**
- * The most that conventions take of the room after step 4, by whether search found a section of a spec. Tuned on the
- * cases in bench/score/README.md.
+ * The share of the room after step 4 that conventions may take. It is the lower one if search found a section of a
+ * spec, and sinks towards that as the file's own rules need room. Tuned on the cases in bench/score/README.md.
  */
-const CONVENTION_SHARE = { withoutSpecHits: 0.8, withSpecHits: 0.3 }
+const CONVENTION_SHARE = { high: 0.8, low: 0.3 }
 
 /** The most that search results take of the room after the conventions, ahead of linked sections. A guess. */
 const SEARCH_SHARE = 1 / 2
@@ -76,14 +76,15 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
   const closing = addClosingLine(fitting, declared.filter(isOmitted))
 
   const included = others.filter((slot) => !isOmitted(slot))
-  const groups = groupAroundImplicitLinks(included)
+  const { nearer, implicit, guides, further } = groupByDistance(included)
   addBestMatches(fitting, included, ranked, hasFoundSpecs(choices))
-  addLinkedSections(fitting, included, groups)
-  for (const group of [groups.nearer, [...groups.implicit, ...groups.further]]) {
-    addPartsOfLongSections(fitting, group, reserve)
-    addOpenings(fitting, group, reserve)
-    raiseToAskedDepth(fitting, group, reserve)
+  addLinkedSections(fitting, nearer, implicit, further)
+  complete(fitting, nearer)
+  for (const guide of guides) {
+    addLinkedSections(fitting, [guide])
+    complete(fitting, [guide])
   }
+  complete(fitting, [...implicit, ...further])
   addFurtherMatches(fitting, [...included, ...ranked])
 
   const renderings = slots.map(({ rendering }) => rendering)
@@ -138,30 +139,37 @@ function addClosingLine({ allocator, renderCache }: Fitting, omitted: Slot[]): s
 }
 
 /** 5. The best rules of the conventions, and then the best sections that search found, each within its share. */
-function addBestMatches({ allocator, reserve }: Fitting, included: Slot[], ranked: Slot[], hasSpecs: boolean): void {
+function addBestMatches(fitting: Fitting, included: Slot[], ranked: Slot[], hasSpecHits: boolean): void {
+  const { allocator, reserve } = fitting
   const slots = [...included, ...ranked]
   const allBut = (share: number) => reserve + (allocator.left - reserve) * (1 - share)
-  serveClaims(allocator, slots, ['convention'], allBut(CONVENTION_SHARE[hasSpecs ? 'withSpecHits' : 'withoutSpecHits']))
+  if (slots.some(({ choice }) => choice.claims.some(({ by }) => by === 'convention'))) {
+    const needed = hasSpecHits ? Infinity : roomNeededBy(fitting, included.filter(isOwnRule))
+    const keep = Math.min(allBut(CONVENTION_SHARE.low), Math.max(allBut(CONVENTION_SHARE.high), reserve + needed))
+    serveClaims(allocator, slots, ['convention'], keep)
+  }
   // With no linked text to compete with, search needs no share of its own, and is served in step 10.
   if (included.some(({ choice }) => choice.asked !== 'meta'))
     serveClaims(allocator, slots, ['search'], allBut(SEARCH_SHARE))
 }
 
-/** The items of implicit links, and the other items that come before and after them by `distance`. */
-type Groups = Record<'nearer' | 'implicit' | 'further', Slot[]>
-
-function groupAroundImplicitLinks(slots: Slot[]): Groups {
+/** The items of implicit links, the guides, and the other items that come before and after those by `distance`. */
+function groupByDistance(slots: Slot[]): Record<'nearer' | 'implicit' | 'guides' | 'further', Slot[]> {
   const implicit = slots.filter(({ choice }) => choice.reason === 'mention')
-  const distance = implicit[0]?.choice.distance ?? Infinity
+  const guides = slots.filter(({ choice }) => choice.guideOrder !== undefined)
+  const others = slots.filter(({ choice }) => choice.reason !== 'mention' && choice.guideOrder === undefined)
+  const distance = Math.min(implicit[0]?.choice.distance ?? Infinity, guides[0]?.choice.distance ?? Infinity)
   return {
-    nearer: slots.filter(({ choice }) => choice.distance < distance),
+    nearer: others.filter(({ choice }) => choice.distance < distance),
     implicit,
-    further: slots.filter(({ choice }) => choice.reason !== 'mention' && choice.distance >= distance),
+    guides: guides.sort((a, b) => a.choice.guideOrder! - b.choice.guideOrder!),
+    further: others.filter(({ choice }) => choice.distance >= distance),
   }
 }
 
 /** 6. Linked sections, each whole, and then `always_sections`. */
-function addLinkedSections(fitting: Fitting, included: Slot[], { nearer, implicit, further }: Groups): void {
+function addLinkedSections(fitting: Fitting, nearer: Slot[], implicit: Slot[] = [], further: Slot[] = []): void {
+  const included = [...nearer, ...implicit, ...further]
   const { allocator, reserve, size } = fitting
   serveClaims(allocator, nearer, ['link'], reserve + size * LEFT_OUT_SHARE)
   if (implicit.length > 0) addImplicitlyLinked(fitting, implicit, nearer)
@@ -175,13 +183,20 @@ function addLinkedSections(fitting: Fitting, included: Slot[], { nearer, implici
 /** Implicit links leave the room that the nearer items still need, unless those can't come whole anyway. */
 function addImplicitlyLinked(fitting: Fitting, implicit: Slot[], nearer: Slot[]): void {
   const { allocator, reserve, size } = fitting
-  const needed = sizeAt(fitting, nearer) - nearer.reduce((sum, { rendering }) => sum + rendering.size, 0)
+  const needed = roomNeededBy(fitting, nearer)
   const keep =
     needed <= allocator.left - reserve
       ? reserve + needed
       : Math.max(reserve, allocator.left - size * IMPLICIT_LINK_SHARE)
   serveClaims(allocator, implicit, ['link'], keep)
   for (const slot of implicit) allocator.raiseTo(slot, slot.choice.asked, keep)
+}
+
+/** Steps 7 to 9, for one group of items. */
+function complete(fitting: Fitting, slots: Slot[]): void {
+  addPartsOfLongSections(fitting, slots, fitting.reserve)
+  addOpenings(fitting, slots, fitting.reserve)
+  raiseToAskedDepth(fitting, slots, fitting.reserve)
 }
 
 /** 7. Parts of the linked sections that are too long to come whole. Adding a part must leave `keepFromParts` free. */
@@ -237,6 +252,10 @@ export const hasFoundSpecs = (choices: Choice[]): boolean =>
 
 const isRankedClaim = ({ by }: Claim): boolean => by === 'search' || by === 'convention'
 
+/** Whether an item was written for the files asked about: they link it, or its own `paths` hold them. */
+const isOwnRule = ({ choice: { reason, isBare, guideOrder } }: Slot): boolean =>
+  (reason === 'annotation' || reason === 'path') && !isBare && guideOrder === undefined
+
 const isOmitted = ({ rendering }: Slot): boolean => rendering === OMITTED
 
 const isShortened = (slot: Slot): boolean => !isOmitted(slot) && slot.rendering.depth !== slot.choice.asked
@@ -244,6 +263,10 @@ const isShortened = (slot: Slot): boolean => !isOmitted(slot) && slot.rendering.
 /** The total size of the items at `depth`, or at the depth that each was asked for. */
 const sizeAt = ({ renderCache }: Fitting, slots: Slot[], depth?: 'meta'): number =>
   slots.reduce((sum, { choice }) => sum + renderItem(choice, depth ?? choice.asked, renderCache).size, 0)
+
+/** How much more room the items need, to reach the depth that each was asked for. */
+const roomNeededBy = (fitting: Fitting, slots: Slot[]): number =>
+  sizeAt(fitting, slots) - slots.reduce((sum, { rendering }) => sum + rendering.size, 0)
 
 const raiseAllOrNone = (fitting: Fitting, slots: Slot[], keep: number, depth?: 'meta'): boolean =>
   sizeAt(fitting, slots, depth) <= fitting.allocator.left - keep &&

@@ -6,7 +6,7 @@ import { isExpired } from '../graph/lifetimes.ts'
 import { type Artifact, ARTIFACT_TYPES, KINDS, type Section } from '../model/artifact.ts'
 import type { AskedDepth, Config } from '../model/config.ts'
 import { byCodeUnit } from '../model/order.ts'
-import { breadthOf, chooseConventions, isConvention } from './conventions.ts'
+import { breadthOf, chooseConventions, type ConventionPart, isConvention } from './conventions.ts'
 import type { Choice, ClaimKind, InclusionReason, Layer, View } from './types.ts'
 
 const TYPE_RANKS = new Map(ARTIFACT_TYPES.map((type, rank) => [type, rank]))
@@ -75,6 +75,7 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
   const whole = new Set<Artifact>()
   const claimed = new Set<Section>()
   let claimCount = 0
+  let guideCount = 0
   let reached = new Set<Choice>()
 
   function claim(choice: Choice, section: Section | undefined, by: ClaimKind, order = claimCount++): void {
@@ -108,6 +109,18 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
         add({ to: next }, { ...inclusion, reason: 'link', via: [...chainOf(inclusion), to.id] }, { by })
       }
     } else if (to.type !== 'task' && inclusion.reason !== 'mention') reached.add(choice)
+  }
+
+  function addConventionPart(part: ConventionPart, distance: number): void {
+    const inclusion: InclusionReason = { reason: 'path', via: [part.scope.value], distance, layer: 'semantic' }
+    if (part.isOnlyNamed) {
+      // A link to one of its sections must not grow into a claim on all of it.
+      if (!choices.has(part.to)) add(part, inclusion, { asked: 'meta' })
+      return
+    }
+    add(part, inclusion, { isBare: part.isBare })
+    const choice = choices.get(part.to)
+    if (choice?.reason === 'path') choice.guideOrder ??= guideCount++
   }
 
   /**
@@ -169,21 +182,8 @@ export function createSelection(view: View, depth: AskedDepth = view.config.defa
             { note: IMPLICIT_LINK_NOTES[link.how], isBare: link.how === 'named' },
           )
       }
-      for (const part of chooseConventions(
-        governors.filter(isConvention),
-        [...specific, ...implicit],
-        config.pathMaxTokens,
-      )) {
-        const inclusion: InclusionReason = {
-          reason: 'path',
-          via: [part.scope.value],
-          distance: distance + 1,
-          layer: 'semantic',
-        }
-        // A link to one of its sections must not grow into a claim on all of it.
-        if (!part.isOnlyNamed || !choices.has(part.to))
-          add(part, inclusion, part.isOnlyNamed ? { asked: 'meta' } : { isBare: part.isBare })
-      }
+      const parts = chooseConventions(governors.filter(isConvention), [...specific, ...implicit], config.pathMaxTokens)
+      for (const part of parts) addConventionPart(part, distance + 1)
     },
     addAlwaysOn() {
       const inclusion: InclusionReason = { reason: 'always', via: [], distance: 0, layer: 'working' }

@@ -60,6 +60,11 @@ export interface Choice extends InclusionReason {
   claims: Claim[]
   /** Its sections come without its opening text and its facts: the reader has those, or did not ask for the artifact. */
   isBare?: boolean
+  /**
+   * Set for an instruction file or a style guide that is there only by its scope. Those get room after the rules that
+   * were written for the file, the lowest number first.
+   */
+  guideOrder?: number | undefined
   /** Served before the rest: `required` is never shortened, `core` only if it must be. */
   pin?: 'required' | 'core' | undefined
   /** Shown in the item's head, such as "superseded by DEC-2". */

@@ -82,7 +82,7 @@ export function addRules(view: View, plan: BundlePlan, files: string[], rules: R
   function narrow(choice: Choice): Choice {
     const claims = choice.claims.filter(({ by, section }) => section && (by !== 'link' || linked.has(section)))
     const sections = choice.sections.filter((section) => claims.some((claim) => claim.section === section))
-    return { ...choice, asked: 'sections', isBare: true, sections, claims }
+    return { ...choice, asked: 'sections', isBare: true, sections, claims, guideOrder: undefined }
   }
   const declared = plan.choices.map((choice) => (ranked.has(choice.artifact) ? narrow(choice) : choice))
   const scoringAtLeast = (least: number) =>
