@@ -78,6 +78,11 @@ test('a value that is no path is refused, and a folder that cannot be made leave
   const root = makeProject({ ...APP, ...config('cache_dir: src/a.ts') })
   await compile({ root })
   expect(readdirSync(join(root, 'node_modules/.cache/contextia'))).toContain('parses')
+  const { status, stderr } = contextia(root, ['check'])
+  expect([status, stderr]).toEqual([
+    0,
+    expect.stringMatching(/^contextia: The cache folder src\/a.ts can't be created.*\n$/),
+  ])
   expect(readFile(root, 'src/a.ts')).toBe(APP['src/a.ts'])
 })
 

@@ -5,6 +5,7 @@ import type { ResultLimit } from '../features/context/result-limit.ts'
 import { isOutside } from '../model/paths.ts'
 import { printable } from '../model/wording.ts'
 import { colorsFor } from '../reporters/terminal.ts'
+import { openCacheDir } from '../workspace/caches/cache-dir.ts'
 import type { Compiler, CompilerOptions } from '../workspace/compiler.ts'
 import { fromRoot, realPath } from '../workspace/files/disk.ts'
 import type { Project } from '../workspace/project.ts'
@@ -47,8 +48,10 @@ export function report<T>({ json }: CommonFlags, data: T, describe: (data: T) =>
 export const resultLimit = ({ json }: CommonFlags): ResultLimit | undefined => (json ? undefined : findShellLimit())
 
 export function openProject(flags: CommonFlags & CompilerOptions): { project: Project; compiler: Compiler } {
+  const root = resolveRoot(flags.root)
+  openCacheDir(root, warn)
   return withProgress((onProgress) => {
-    const compiler = createSavingCompiler(resolveRoot(flags.root), { ...flags, onProgress })
+    const compiler = createSavingCompiler(root, { ...flags, onProgress })
     return { project: compiler.load(), compiler }
   })
 }

@@ -186,7 +186,9 @@ function createServer(root: string, user: boolean): McpServer {
         const project = await load()
         const result = project.check({ live: true })
         const { groups, hidden } = groupDiagnostics(result.diagnostics, createFramer(project.files))
-        const counts = describeCounts(summarize(result)).join(', ') || plural(0, 'error')
+        const summary = summarize(result)
+        const isClean = summary.errors + summary.warnings === 0
+        const counts = [...(isClean ? [plural(0, 'error')] : []), ...describeCounts(summary)].join(', ')
         return reply(
           [...groups.map((group) => formatGroup(group)), ...describeHidden(hidden), `Found ${counts}.`].join('\n\n'),
           ...project.recordFaults.map(({ error }) => error.message),

@@ -4,6 +4,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { CONFIG_FILE } from '../../model/config.ts'
 import { digest } from '../../model/digest.ts'
+import { errorCode } from '../../model/error.ts'
 import { CACHE_NAME } from '../../model/output.ts'
 import { asText, isEmpty } from '../../parse/values.ts'
 import { readYaml } from '../../parse/yaml.ts'
@@ -26,14 +27,15 @@ function readCacheDir(root: string): string | undefined {
 
 /**
  * Returns the project's cache folder within the one that the user has named. Undefined if none is named, or it can't be
- * created.
+ * created. `onFault` is then told why.
  *
  * The named folder may hold other files, so the caches go into a sub-folder called `CACHE_NAME`. No process lists or
  * watches a folder of that name, even one that was started without the environment variable.
  */
-export function openCacheDir(root: string): string | undefined {
+export function openCacheDir(root: string, onFault?: (message: string) => void): string | undefined {
+  let named: string | undefined
   try {
-    const named = process.env.CONTEXTIA_CACHE_DIR || readCacheDir(root)
+    named = process.env.CONTEXTIA_CACHE_DIR || readCacheDir(root)
     if (!named) return undefined
     const folder = resolve(root, named.replaceAll('\\', '/').replace(/^~(?=\/|$)/, homedir), CACHE_NAME)
     const gitignore = join(folder, '.gitignore')
@@ -43,8 +45,10 @@ export function openCacheDir(root: string): string | undefined {
     // The projects of a monorepo may share the folder. Their paths in the repository are the same in every checkout.
     const top = findCheckoutTop(root) ?? root
     return join(folder, digest(fromRoot(top, root)))
-  } catch {
-    // The folder can't be created, or the config is invalid, which the compiler reports.
+  } catch (error) {
+    // Without a name, the config is invalid, which the compiler reports.
+    if (named)
+      onFault?.(`The cache folder ${named} can't be created (${errorCode(error)}), so the default one is used.`)
     return undefined
   }
 }
