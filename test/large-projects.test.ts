@@ -5,8 +5,20 @@ import { once } from 'node:events'
 import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { isRunning } from '../src/workspace/writing/atomic-write.ts'
 import { guide } from './support/drift.ts'
-import { BIN, contextia, ENV, makeProject, makeRepository, prose, run, spec, writeFiles } from './support/project.ts'
+import {
+  BIN,
+  contextia,
+  ENV,
+  makeProject,
+  makeRepository,
+  prose,
+  readFile,
+  run,
+  spec,
+  writeFiles,
+} from './support/project.ts'
 
 const many = (count, toEntry) => Object.fromEntries(Array.from({ length: count }, (_, n) => toEntry(n)))
 const SLOWLY = { interval: 500, timeout: 90_000 }
@@ -79,6 +91,29 @@ function converse(root) {
 }
 const read = (file_path) => ({ tool_name: 'Read', tool_input: { file_path } })
 
+test('the hook gives a rule once, though an agent reads several files at once', () => {
+  const root = makeProject({ ...spec('SPEC-1', 'paths: [src]', 'Due in 21 days.'), 'src/a.ts': '', 'src/b.ts': '' })
+  const eventFor = (file) =>
+    JSON.stringify({ session_id: 'one', cwd: root, hook_event_name: 'PostToolUse', ...read(file) })
+  // The call for b.ts runs from start to end while that for a.ts is opening the spec.
+  const folder = makeProject({
+    'meanwhile.cjs': `const fs = require('node:fs')
+      const { readFileSync } = fs
+      fs.readFileSync = (path, ...rest) => {
+        if (String(path).endsWith('SPEC-1.md')) {
+          fs.readFileSync = readFileSync
+          const input = ${JSON.stringify(eventFor('src/b.ts'))}
+          fs.writeSync(2, require('node:child_process').execFileSync(process.execPath, process.argv.slice(1), { input }))
+        }
+        return readFileSync(path, ...rest)
+      }`,
+  })
+  const args = ['--require', join(folder, 'meanwhile.cjs'), BIN, 'hook']
+  const { stdout, stderr: otherAnswer } = run(process.execPath, args, { cwd: root, input: eventFor('src/a.ts') })
+  expect(otherAnswer).toContain('Due in 21 days.')
+  expect(stdout).not.toContain('Due in 21 days.')
+})
+
 describe('the hook, when its time is up,', () => {
   const LOANS = { ...spec('SPEC-1', 'paths: [src]', 'Due in 21 days.'), 'src/loans.ts': 'export const days = 21\n' }
   const LATE = { isLate: true }
@@ -96,6 +131,24 @@ describe('the hook, when its time is up,', () => {
     await expect.poll(() => send('PostToolUse', read('src/loans.ts')), SLOWLY).toContain('Due in 21 days.')
     // The overview that there was no time for.
     await expect.poll(() => send('PostToolUse', read('src/loans.ts')), SLOWLY).toContain('SPEC-1')
+  })
+
+  test('has the caches filled again if it is late soon after they were, as after a switch of branches', async () => {
+    const root = makeProject({ ...LOANS, 'package.json': '{}', ...many(300, (n) => [`lib/${n}/a.ts`, '']) })
+    const record = 'node_modules/.cache/contextia/warm-up-started'
+    const lastWarmUp = () => Number(/"pid":(\d+)/.exec(readFile(root, record))[1])
+    const untilEnded = (pid) => expect.poll(() => isRunning(pid), SLOWLY).toBe(false)
+    converse(root)('PostToolUse', read('src/loans.ts'), LATE)
+    const first = lastWarmUp()
+    await untilEnded(first)
+    writeFiles(
+      root,
+      many(300, (n) => [`other/${n}/a.ts`, '']),
+    )
+    const env = { NODE_OPTIONS: '--import=data:text/javascript,const{now}=Date;Date.now=()=>now()+15000' }
+    expect(converse(root)('PostToolUse', read('src/loans.ts'), { ...LATE, env })).toBe('')
+    expect(lastWarmUp()).not.toBe(first)
+    await untilEnded(lastWarmUp())
   })
 
   test('gives the declared rules without the sections that name the file', async () => {

@@ -86,7 +86,9 @@ function afterTool(conversation: Conversation, input: HookInput, calls: HookInpu
   const isContextiaCall = /contextia.*(context|show)/.test(command ?? input.tool_name ?? '')
   if (isContextiaCall) {
     const text = textIn(input.tool_response)
-    conversation.withProject(({ graph }) => conversation.remember({ text: '', keys: findGivenIn(graph, text) }))
+    conversation.withProject(({ graph }) =>
+      conversation.answerOnce(() => ({ text: '', keys: findGivenIn(graph, text) })),
+    )
   }
   return command ? answerEach(conversation, calls, afterRead) : ''
 }

@@ -19,8 +19,11 @@ export interface Conversation extends Recipient, TimeLimit {
   /** The root of the project that holds the agent's working folder. */
   root: string
   memory: Memory
-  /** Stores an answer's keys, so that it is not given again, and returns its text. */
-  remember(answer: Answer): string
+  /**
+   * Works out an answer, stores its keys so that it is not given again, and returns its text. An agent may read several
+   * files at once, so the answer is worked out anew if another call of the hook has answered meanwhile.
+   */
+  answerOnce(findAnswer: () => Answer): string
   /** The memory of the main conversation. For a subagent, that is its parent's. */
   mainMemory(): Memory
   /**
@@ -72,9 +75,11 @@ export function openConversation(input: HookInput, dialect: HookDialect, namedRo
     root: currentRoot,
     memory,
     keys: memory.keys,
-    remember({ text, keys }) {
-      if (keys.length > 0) memory.add(keys)
-      return text
+    answerOnce(findAnswer) {
+      let answer = findAnswer()
+      while (answer.text && memory.refresh()) answer = findAnswer()
+      if (answer.keys.length > 0) memory.add(answer.keys)
+      return answer.text
     },
     sizeOf: dialect.sizeOf ?? ((text) => text.length),
     mainMemory: () => (subagent === undefined ? memory : openMemory(sessionRoot, `${session} ${undefined}`)),

@@ -30,7 +30,7 @@ export function afterRead({ conversation, input, root, file, maxSize }: FileEven
   function answer(project: Project): string {
     if (!project.graph.documents.has(file)) return ''
     conversation.noteInstructions(project, file, input.tool_name)
-    return conversation.remember(
+    return conversation.answerOnce(() =>
       answerRead(project, { recipient: conversation, file, spans: linesRead(input), maxSize }),
     )
   }
@@ -86,13 +86,13 @@ export function afterEdit({ conversation, input, root, file, maxSize }: FileEven
     const errors = describeErrors(broken ?? []).slice(0, maxSize)
     conversation.noteInstructions(project)
     const left = maxSize - conversation.sizeOf(`${errors}\n\n`)
-    const rules = findRulesOfLines(project, {
+    const question = {
       recipient: conversation,
       file,
       spans: linesEdited(text, input),
       maxSize: left,
-    })
-    return [errors, conversation.remember(rules)].filter(Boolean).join('\n\n')
+    }
+    return [errors, conversation.answerOnce(() => findRulesOfLines(project, question))].filter(Boolean).join('\n\n')
   }
   try {
     return conversation.withProject(answer, { root })

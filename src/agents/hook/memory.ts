@@ -14,6 +14,8 @@ export interface Memory {
    * not block the agent.
    */
   add(keys: string[]): boolean
+  /** Reads the keys that other calls of the hook have added meanwhile, and returns whether there were any. */
+  refresh(): boolean
   /**
    * Removes every key that `isKept` rejects. Also deletes the files of conversations that have been idle for 30 days.
    */
@@ -25,11 +27,12 @@ const MAX_IDLE_MS = 30 * 24 * 60 * 60 * 1000
 /** `add` only appends, since an agent's parallel tool calls run several hooks at once. */
 export function openMemory(root: string, conversation: string): Memory {
   const cache = localFolder(root)
-  if (!cache) return { keys: new Set(), add: () => false, clear: () => undefined }
+  if (!cache) return { keys: new Set(), add: () => false, refresh: () => false, clear: () => undefined }
   const folder = join(cache, 'conversations')
   const path = join(folder, digest(`${root} ${conversation}`))
+  const readKeys = () => readIfThere(path)?.split('\n').filter(Boolean) ?? []
   const memory: Memory = {
-    keys: new Set(readIfThere(path)?.split('\n')),
+    keys: new Set(readKeys()),
     add(keys) {
       const added = keys.filter((key) => !memory.keys.has(key))
       for (const key of added) memory.keys.add(key)
@@ -41,6 +44,11 @@ export function openMemory(root: string, conversation: string): Memory {
       } catch {
         return false
       }
+    },
+    refresh() {
+      const { size } = memory.keys
+      for (const key of readKeys()) memory.keys.add(key)
+      return memory.keys.size > size
     },
     clear(isKept = () => false) {
       const all = statIfThere(folder)?.isDirectory() ? readdirSync(folder).map((name) => join(folder, name)) : []

@@ -34,8 +34,8 @@ export function answerPrompt(conversation: Conversation, prompt: string): string
   function answer(project: Project): string {
     if (!project.config.hookPrompt) return ''
     const loaded = conversation.noteInstructions(project)
-    return conversation.remember(
-      conversation.inTime(() => pointToSections(project, request, keys, loaded)) ?? NO_ANSWER,
+    return conversation.answerOnce(
+      () => conversation.inTime(() => pointToSections(project, request, keys, loaded)) ?? NO_ANSWER,
     )
   }
   // Search needs no annotations. Naming the config as the only file keeps all code from being scanned.

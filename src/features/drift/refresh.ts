@@ -11,8 +11,9 @@ const PAUSE_MS = 10 * 60 * 1000
 /** Starts `contextia drift`, which stores its findings and exits. It does not keep this process alive. */
 export function refreshDrift(root: string, onDone?: () => void): void {
   if (!findCheckoutTop(root)) return
-  runInBackground(root, { name: 'drift', command: ['drift', '--json'], pauseMs: PAUSE_MS })?.on('exit', () =>
-    onDone?.(),
+  runInBackground(root, { name: 'drift', command: ['drift', '--json'], pauseMs: PAUSE_MS, hasLowPriority: true })?.on(
+    'exit',
+    () => onDone?.(),
   )
 }
 

@@ -10,10 +10,11 @@ import type { Project } from '../../workspace/project.ts'
  */
 const QUICK_TO_INDEX = 1_000_000
 /**
- * The least time between two warm-ups. Without it, a project that is too large for the hook even with warm caches would
- * start a process on every call. A guess.
+ * The least time between the starts of two warm-ups. Without it, a project that is too large for the hook even with warm
+ * caches would start a process on every call. It must be short, since the hook may have no answer until the next one
+ * runs, as after a switch of branches. The first warm-up of babel/babel takes about 7 s.
  */
-const PAUSE_MS = 60_000
+const PAUSE_MS = 10_000
 
 /** What `contextia warm-caches` does once it has read the project. `file` is the one that the hook was asked about. */
 export function warmCaches(project: Project, file: string | undefined): void {

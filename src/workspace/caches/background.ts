@@ -1,7 +1,7 @@
 // Runs a Contextia command in a detached process, so that it fills the caches for later calls.
 import type { ChildProcess } from 'node:child_process'
 import { createRequire } from 'node:module'
-import { tmpdir } from 'node:os'
+import { constants, setPriority, tmpdir } from 'node:os'
 import { isRunning } from '../writing/atomic-write.ts'
 import { openCache } from './cache.ts'
 import { localFolder } from './own-folders.ts'
@@ -17,13 +17,18 @@ interface Job {
   command: string[]
   /** The least time between two starts. */
   pauseMs?: number
+  /** Lets the user's other programs go first. */
+  hasLowPriority?: boolean
 }
 
 /**
  * Starts a job without waiting for it. Returns undefined if it was not started: it is still running, it last started
  * less than `pauseMs` ago, or the caches can't be written.
  */
-export function runInBackground(root: string, { name, command, pauseMs = 0 }: Job): ChildProcess | undefined {
+export function runInBackground(
+  root: string,
+  { name, command, pauseMs = 0, hasLowPriority }: Job,
+): ChildProcess | undefined {
   const starts = openCache<{ at: number; pid: number }>(root, `${name}-started`, 0, localFolder(root))
   const last = starts.get('last')
   const age = Math.abs(Date.now() - (last?.at ?? 0))
@@ -46,5 +51,14 @@ export function runInBackground(root: string, { name, command, pauseMs = 0 }: Jo
     .spawn(process.execPath, [...start, ...command, '--root', root], options)
   child.on('error', () => undefined).unref()
   if (child.pid) noteStart(child.pid)
+  if (child.pid && hasLowPriority) lowerPriority(child.pid)
   return child
+}
+
+function lowerPriority(pid: number): void {
+  try {
+    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL)
+  } catch {
+    // It has ended already, or its priority is lower still.
+  }
 }
