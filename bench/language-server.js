@@ -5,6 +5,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createProtocolConnection, FileChangeType } from 'vscode-languageserver-protocol/node'
 import { CLI } from './commands.js'
+import { prepareNode } from './process.js'
 
 const HEAP_PROBE = join(import.meta.dirname, 'heap-probe.cjs')
 
@@ -30,9 +31,10 @@ export const KEYSTROKES = [
  * VS Code does, though without that editor's own delay.
  */
 export async function startLanguageServer(project, { watchesFiles = false } = {}) {
-  const child = spawn(process.execPath, ['--expose-gc', '--require', HEAP_PROBE, CLI, 'lsp'], {
+  const { flags, env, takeMemory } = prepareNode()
+  const child = spawn(process.execPath, [...flags, '--expose-gc', '--require', HEAP_PROBE, CLI, 'lsp'], {
     stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+    env,
   })
   const connection = createProtocolConnection(child.stdout, child.stdin)
   let onDiagnostics
@@ -113,9 +115,11 @@ export async function startLanguageServer(project, { watchesFiles = false } = {}
     return { ms }
   }
 
+  /** Returns the server's peak memory. */
   async function stop() {
-    child.kill()
+    connection.sendNotification('exit')
     await once(child, 'exit')
+    return takeMemory()
   }
 
   const measureHeap = () => new Promise((resolve) => child.once('message', resolve).send('heap'))
@@ -128,6 +132,5 @@ export async function timeLanguageServerStart(project, options) {
   const server = await startLanguageServer(project, options)
   await server.watching
   const ms = performance.now() - start
-  await server.stop()
-  return { ms }
+  return { ms, memory: await server.stop() }
 }

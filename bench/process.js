@@ -18,14 +18,19 @@ function takePeakMemory(file) {
   return Math.max(...kilobytes) * 1024
 }
 
-/** Starts Node. `finished` gives its exit code, its output, its lifetime in `ms` and its peak `memory` in bytes. */
-export function startNode(args, { cwd, input, env: extra }) {
+/** The flags and the environment for a measured Node process. Once that has exited, `takeMemory` gives its peak. */
+export function prepareNode(extra) {
   const memoryFile = join(tmpdir(), `contextia-bench-memory-${randomUUID()}`)
   const env = { ...process.env, ...extra, NO_COLOR: '1', BENCH_MEMORY_FILE: memoryFile }
   for (const name of UNSET) delete env[name]
+  return { flags: ['--require', PRELOAD], env, takeMemory: () => takePeakMemory(memoryFile) }
+}
 
+/** Starts Node. `finished` gives its exit code, its output, its lifetime in `ms` and its peak `memory` in bytes. */
+export function startNode(args, { cwd, input, env: extra }) {
+  const { flags, env, takeMemory } = prepareNode(extra)
   const start = performance.now()
-  const child = spawn(process.execPath, ['--require', PRELOAD, ...args], { cwd, env })
+  const child = spawn(process.execPath, [...flags, ...args], { cwd, env })
   const output = { stdout: '', stderr: '' }
   for (const stream of Object.keys(output)) {
     child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text))
@@ -38,7 +43,7 @@ export function startNode(args, { cwd, input, env: extra }) {
   const finished = once(child, 'close').then(([code, signal]) => ({
     ms: performance.now() - start,
     code: code ?? signal,
-    memory: takePeakMemory(memoryFile),
+    memory: takeMemory(),
     ...output,
   }))
   return { child, finished }
