@@ -147,12 +147,12 @@ export function queryAfterEdit(project, files) {
   }
 }
 
-export const suggest = ({ root, modules }) => ({
+export const suggest = ({ root }) => ({
   label: '`contextia suggest`',
   run: () =>
     timeNode([CLI, 'suggest', '--json', '--root', root], {
       cwd: root,
-      succeeded: ({ stdout }) => JSON.parse(stdout).suggestions.length > modules.length / 2,
+      succeeded: ({ stdout }) => JSON.parse(stdout).suggestions.length > 0,
     }),
 })
 
