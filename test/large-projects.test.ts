@@ -91,27 +91,46 @@ function converse(root) {
 }
 const read = (file_path) => ({ tool_name: 'Read', tool_input: { file_path } })
 
-test('the hook gives a rule once, though an agent reads several files at once', () => {
-  const root = makeProject({ ...spec('SPEC-1', 'paths: [src]', 'Due in 21 days.'), 'src/a.ts': '', 'src/b.ts': '' })
-  const eventFor = (file) =>
-    JSON.stringify({ session_id: 'one', cwd: root, hook_event_name: 'PostToolUse', ...read(file) })
-  // The call for b.ts runs from start to end while that for a.ts is opening the spec.
-  const folder = makeProject({
-    'meanwhile.cjs': `const fs = require('node:fs')
-      const { readFileSync } = fs
-      fs.readFileSync = (path, ...rest) => {
-        if (String(path).endsWith('SPEC-1.md')) {
-          fs.readFileSync = readFileSync
-          const input = ${JSON.stringify(eventFor('src/b.ts'))}
-          fs.writeSync(2, require('node:child_process').execFileSync(process.execPath, process.argv.slice(1), { input }))
-        }
-        return readFileSync(path, ...rest)
-      }`,
+describe('the hook, when it is called twice at once,', () => {
+  const LOANS = { ...spec('SPEC-1', 'paths: [src]', 'Due in 21 days.'), 'src/a.ts': '', 'src/b.ts': '' }
+  const readOf = (file) => ({ hook_event_name: 'PostToolUse', ...read(file) })
+  const START = { hook_event_name: 'SessionStart', source: 'startup' }
+  const PROMPT = { hook_event_name: 'UserPromptSubmit', prompt: 'yes, go on' }
+
+  /** Returns both answers. The call for `inner` runs from start to end while that for `outer` is opening the spec. */
+  function sendAtOnce(root, outer, inner) {
+    const toInput = (event) => JSON.stringify({ session_id: 'one', cwd: root, ...event })
+    const folder = makeProject({
+      'meanwhile.cjs': `const fs = require('node:fs')
+        const { readFileSync } = fs
+        fs.readFileSync = (path, ...rest) => {
+          if (String(path).endsWith('SPEC-1.md')) {
+            fs.readFileSync = readFileSync
+            const input = ${JSON.stringify(toInput(inner))}
+            const answer = require('node:child_process').execFileSync(process.execPath, process.argv.slice(1), { input })
+            fs.writeSync(2, 'Inner answer: ' + answer)
+          }
+          return readFileSync(path, ...rest)
+        }`,
+    })
+    const args = ['--require', join(folder, 'meanwhile.cjs'), BIN, 'hook']
+    const { stdout, stderr } = run(process.execPath, args, { cwd: root, input: toInput(outer) })
+    expect(stderr).toMatch(/^Inner answer: /)
+    return [stdout, stderr]
+  }
+  const holding = (text, answers) => answers.filter((answer) => answer.includes(text))
+
+  test('gives a rule once', () => {
+    const answers = sendAtOnce(makeProject(LOANS), readOf('src/a.ts'), readOf('src/b.ts'))
+    expect(holding('Due in 21 days.', answers)).toHaveLength(1)
   })
-  const args = ['--require', join(folder, 'meanwhile.cjs'), BIN, 'hook']
-  const { stdout, stderr: otherAnswer } = run(process.execPath, args, { cwd: root, input: eventFor('src/a.ts') })
-  expect(otherAnswer).toContain('Due in 21 days.')
-  expect(stdout).not.toContain('Due in 21 days.')
+
+  test('gives the overview once, at the start and after a compaction', () => {
+    const root = makeProject({ ...LOANS, '.contextia/system/identity.md': '# Library\n\nLends books.\n' })
+    expect(holding('Lends books.', sendAtOnce(root, START, PROMPT))).toHaveLength(1)
+    converse(root)('PostCompact', { session_id: 'one' })
+    expect(holding('Lends books.', sendAtOnce(root, PROMPT, PROMPT))).toHaveLength(1)
+  })
 })
 
 describe('the hook, when its time is up,', () => {
