@@ -191,6 +191,25 @@ describe('the language server', () => {
     expect(editor.warnings).toEqual([])
   })
 
+  test('watches a new folder within a new folder itself, since VS Code does not', async () => {
+    const root = makeLargeProject({ 'z.ts': dead('Z-1') })
+    // Without timers of a second or more, nothing compares the project with the disk.
+    const withoutAudit = `data:text/javascript,
+      const { setTimeout } = globalThis;
+      globalThis.setTimeout = (run, ms, ...rest) => setTimeout(run, (ms >= 1000 && 1e9) || ms, ...rest)`
+    const editor = await openEditor(root, { ...CLIENT_WATCHES, nodeFlags: ['--import', withoutAudit] })
+    await expect.poll(editor.errors).toEqual(['z.ts:1 Z-1'])
+    writeFiles(root, { 'new/in/a.ts': dead('A-1') })
+    await editor.notify('workspace/didChangeWatchedFiles', {
+      changes: [{ uri: pathToFileURL(join(root, 'new')).href, type: 1 }],
+    })
+    await expect.poll(editor.errors).toEqual(['new/in/a.ts:1 A-1', 'z.ts:1 Z-1'])
+    // The watch takes a moment to start, so the file is saved until that shows.
+    await expect
+      .poll(() => writeFiles(root, { 'new/in/a.ts': '' }) && editor.errors(), { interval: 200 })
+      .toEqual(['z.ts:1 Z-1'])
+  })
+
   test('finds a change that the editor has not reported, soon after a keystroke', async () => {
     const root = makeLargeProject({ 'in/a.ts': dead('A-1') })
     await letFilesAge()

@@ -29,6 +29,8 @@ export interface WatcherOptions {
 /** Guesses. One save is several events, microseconds apart; a branch switch is thousands, over seconds. */
 const DELAY_MS = { save: 2, burst: 60, max: 1500 }
 const MIN_BURST_EVENTS = 20
+/** How many new folders are watched for an editor that misses them. The audit covers any others. A guess. */
+const MAX_NESTED_FOLDERS = 200
 const LIMIT_REACHED =
   "The system's limit on file watches is reached, so some changes go unnoticed. Leave large folders out with check.ignore_patterns."
 
@@ -46,6 +48,9 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
   let plan = CONFIG_ONLY
   let rootWatcher: FSWatcher | undefined
   let others = { key: '', watchers: [] as FSWatcher[] }
+  /** While another program watches: the folders that were there when it began, and the watcher for those that it misses. */
+  let delegatedFolders: ReadonlySet<string> = new Set()
+  let nested: { key: string; watcher?: FSWatcher } = { key: '' }
   let hasStarted = false
   let isDelegated = false
   let isAtLimit = false
@@ -75,7 +80,7 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
     hasWarned = true
   }
 
-  function watch(folders: string[], isWatched: (path: string) => boolean): FSWatcher {
+  function watch(folders: string[], isWatched: (path: string) => boolean, onFault = onError): FSWatcher {
     return (
       chokidar()
         .watch(
@@ -92,7 +97,7 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
         .on('all', (event, absolute) => onEvent(toPath(absolute), event === 'change'))
         // Something may have changed between the listing and now.
         .on('ready', notify)
-        .on('error', onError)
+        .on('error', onFault)
     )
   }
 
@@ -106,10 +111,10 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
     rootWatcher = isDelegated ? undefined : watch([''], isUnderRootWatch).on('ready', () => audit.checkAllNow())
   }
 
-  function watchFolders(folders: string[]): FSWatcher {
+  function watchFolders(folders: string[], onFault = onError): FSWatcher {
     const listed = new Set(folders)
     const tops = folders.filter((folder) => !listed.has(parentOf(folder)))
-    return watch(tops, (path) => hasListedName(path) && (listed.has(parentOf(path)) || listed.has(`${path}/`)))
+    return watch(tops, (path) => hasListedName(path) && (listed.has(parentOf(path)) || listed.has(`${path}/`)), onFault)
   }
 
   /** The file may not exist yet, so its folder is watched, but nothing else in that. */
@@ -128,6 +133,21 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
     others = { key, watchers }
   }
 
+  /**
+   * On Linux, VS Code's watcher (@parcel/watcher 2.5.6) reports nothing from a new folder that was made together with
+   * its parent, as by `mkdir -p`. So those are watched here.
+   */
+  function updateNestedWatcher(): void {
+    const isNew = (folder: string) => !delegatedFolders.has(folder)
+    const all = isDelegated ? layout!.folders.filter((folder) => isNew(folder) && isNew(parentOf(folder))) : []
+    const folders = all.slice(0, MAX_NESTED_FOLDERS)
+    const key = folders.join('\0')
+    if (key === nested.key) return
+    void nested.watcher?.close()
+    // To lack these few watches is no reason to warn.
+    nested = key ? { key, watcher: watchFolders(folders, () => undefined) } : { key }
+  }
+
   /** Whether a folder that chokidar was told to skip is no longer ignored, or the reverse after watches ran out. */
   function needsRestart(earlier: Layout): boolean {
     const listed = toSet(layout!.folders)
@@ -144,7 +164,9 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
       layout = next
       plan = layout ? planWatches(layout) : CONFIG_ONLY
       if (!earlier || isDelegated !== wasDelegated || needsRestart(earlier)) restartRootWatcher()
+      if (isDelegated && !wasDelegated) delegatedFolders = toSet(layout!.folders)
       updateOtherWatchers()
+      updateNestedWatcher()
       if (!isAtLimit) snapshot.limitTo(plan.isUnderRootWatch)
       hasStarted = true
     },
@@ -156,7 +178,7 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
       cancel()
       audit.close()
       snapshot.limitTo(() => false)
-      for (const watcher of [rootWatcher, ...others.watchers]) void watcher?.close()
+      for (const watcher of [rootWatcher, nested.watcher, ...others.watchers]) void watcher?.close()
     },
   }
 }
