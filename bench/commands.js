@@ -147,12 +147,13 @@ export function queryAfterEdit(project, files) {
   }
 }
 
-export const suggest = ({ root }) => ({
+/** With no lowest score, nearly every file gets suggestions, even where ten times as many specs make each one unsure. */
+export const suggest = ({ root, modules }) => ({
   label: '`contextia suggest`',
   run: () =>
-    timeNode([CLI, 'suggest', '--json', '--root', root], {
+    timeNode([CLI, 'suggest', '--min-score', '0', '--json', '--root', root], {
       cwd: root,
-      succeeded: ({ stdout }) => JSON.parse(stdout).suggestions.length > 0,
+      succeeded: ({ stdout }) => JSON.parse(stdout).suggestions.length > modules.length / 2,
     }),
 })
 

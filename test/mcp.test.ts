@@ -141,6 +141,13 @@ test('what the writing tools add is in the next answer', async () => {
   expect(await call('check')).toBe('Found 0 errors.')
 })
 
+test('check says that there are no errors, if the baseline accepts them all', async () => {
+  const root = makeProject({ ...LIBRARY, 'lib/other.ts': '// @spec GONE-1\n' })
+  contextia(root, ['check', '--update-baseline'])
+  const { call } = await connect(root)
+  expect(await call('check')).toBe('Found 0 errors, 1 accepted by the baseline, 0 fixed.')
+})
+
 test('answers follow the disk, through a broken link and a broken config', async () => {
   const root = makeProject({ ...LIBRARY, 'package.json': '{}' })
   const { attempt, call, read } = await connect(root)

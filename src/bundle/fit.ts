@@ -30,8 +30,9 @@ interface Fitting {
 }
 
 /**
- * The share of the room after step 4 that conventions may take. It is the lower one if search found a section of a
- * spec, and sinks towards that as the file's own rules need room. Tuned on the cases in bench/score/README.md.
+ * The share of the room after step 4 that conventions may take. It is `low` if search found a section of a spec.
+ * Otherwise it is what the file's own rules leave, but between the two. Both numbers were tuned on the cases in
+ * bench/score/README.md.
  */
 const CONVENTION_SHARE = { high: 0.8, low: 0.3 }
 
@@ -79,12 +80,12 @@ function shorten(choices: Choice[], size: number, reserve: number, renderCache: 
   const { nearer, implicit, guides, further } = groupByDistance(included)
   addBestMatches(fitting, included, ranked, hasFoundSpecs(choices))
   addLinkedSections(fitting, nearer, implicit, further)
-  complete(fitting, nearer)
+  addRemainingText(fitting, nearer)
   for (const guide of guides) {
     addLinkedSections(fitting, [guide])
-    complete(fitting, [guide])
+    addRemainingText(fitting, [guide])
   }
-  complete(fitting, [...implicit, ...further])
+  addRemainingText(fitting, [...implicit, ...further])
   addFurtherMatches(fitting, [...included, ...ranked])
 
   const renderings = slots.map(({ rendering }) => rendering)
@@ -193,7 +194,7 @@ function addImplicitlyLinked(fitting: Fitting, implicit: Slot[], nearer: Slot[])
 }
 
 /** Steps 7 to 9, for one group of items. */
-function complete(fitting: Fitting, slots: Slot[]): void {
+function addRemainingText(fitting: Fitting, slots: Slot[]): void {
   addPartsOfLongSections(fitting, slots, fitting.reserve)
   addOpenings(fitting, slots, fitting.reserve)
   raiseToAskedDepth(fitting, slots, fitting.reserve)
@@ -238,8 +239,8 @@ function addFurtherMatches({ allocator, reserve }: Fitting, slots: Slot[]): void
 
 /**
  * Whether a choice is a search result or a document of conventions. Only its best-ranked sections are given, and if
- * none of them fits, it is not named either. A document of conventions is known by asking for sections, although no
- * link names one.
+ * none of them fits, it is not named either. `addRules` leaves a document of conventions with the depth `sections` but
+ * no linked section, which no other choice has.
  */
 export const isRanked = ({ reason, isBare, asked, sections }: Choice): boolean =>
   reason === 'search' || (isBare === true && asked === 'sections' && sections.length === 0)

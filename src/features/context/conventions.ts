@@ -13,10 +13,10 @@ import type { FileSubject } from '../lookup/lookup.ts'
 import { readSources } from '../search/search.ts'
 
 /**
- * The lowest scores, relative to the best rule, at which a rule is quoted (`given`) and at which its section is listed
- * (`named`). Guesses; bench/score/README.md measures the result.
+ * The lowest scores, relative to the best rule, at which a rule is quoted (`quoted`) and at which its section is listed
+ * (`listed`). Guesses; bench/score/README.md measures the result.
  */
-export const MIN_RULE_SCORE = { given: 0.4, named: 0.1 }
+export const MIN_RULE_SCORE = { quoted: 0.4, listed: 0.1 }
 
 const matchesAll = ({ globs }: Scope): boolean => globs.some((glob) => /^\*\*(\/\*+)?$/.test(glob))
 
@@ -72,8 +72,8 @@ export function addRules(view: View, plan: BundlePlan, files: string[], rules: R
   const links = files.flatMap((file) => view.graph.annotationsIn(file))
   // An implicit link counts only if it leads to a section: "see CLAUDE.md" in a comment does not say which rule it
   // means.
-  const mentioned = files.flatMap((file) => view.implicitLinks?.(file) ?? []).flatMap(({ section }) => section ?? [])
-  const linked = new Set([...links.map(({ to, section }) => section ?? to), ...mentioned])
+  const implicit = files.flatMap((file) => view.implicitLinks?.(file) ?? []).flatMap(({ section }) => section ?? [])
+  const linked = new Set([...links.map(({ to, section }) => section ?? to), ...implicit])
   // A document is not cut down to rules if it is pinned or linked as a whole, or if the config's default depth is not
   // `full`.
   for (const { artifact, pin } of plan.choices) {
@@ -89,7 +89,7 @@ export function addRules(view: View, plan: BundlePlan, files: string[], rules: R
     rules.filter(({ artifact, score }) => score >= least && ranked.has(artifact))
   return {
     ...plan,
-    choices: addSearchHits(view, declared, scoringAtLeast(MIN_RULE_SCORE.given)),
-    further: scoringAtLeast(MIN_RULE_SCORE.named),
+    choices: addSearchHits(view, declared, scoringAtLeast(MIN_RULE_SCORE.quoted)),
+    further: scoringAtLeast(MIN_RULE_SCORE.listed),
   }
 }

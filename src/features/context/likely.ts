@@ -67,7 +67,7 @@ export function addLikely(
   rules: RuleHit[],
   linked: Artifact[],
 ): BundlePlan {
-  const strong = rules.filter(({ score }) => score >= MIN_RULE_SCORE.given)
+  const strong = rules.filter(({ score }) => score >= MIN_RULE_SCORE.quoted)
   const conventions = [...new Set(strong.map(({ artifact }) => artifact))].slice(0, MAX_CONVENTIONS)
   const hits = findLikely(project, files)
   const others = linked.filter((artifact) => !hits.some((hit) => hit.artifact.file === artifact.file))

@@ -48,8 +48,9 @@ export function createWatcher(snapshot: DiskSnapshot, options: WatcherOptions): 
   let plan = CONFIG_ONLY
   let rootWatcher: FSWatcher | undefined
   let others = { key: '', watchers: [] as FSWatcher[] }
-  /** While another program watches: the folders that were there when it began, and the watcher for those that it misses. */
+  /** The folders that were there when another program took the watching over. */
   let delegatedFolders: ReadonlySet<string> = new Set()
+  /** See `updateNestedWatcher`. */
   let nested: { key: string; watcher?: FSWatcher } = { key: '' }
   let hasStarted = false
   let isDelegated = false
